@@ -15,12 +15,22 @@
 
   <properties>
     <micrometer.version>1.15.5</micrometer.version>
+    <artemis.version>2.44.0</artemis.version>
+    <oldest.camel.version>4.8.0</oldest.camel.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core-processor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core-model</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
@@ -76,6 +86,48 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-health</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-kamelet</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-resilience4j</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-disruptor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-jackson</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-jms</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-http</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>artemis-server</artifactId>
+      <version>${artemis.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>artemis-jakarta-client</artifactId>
+      <version>${artemis.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -186,6 +238,68 @@
             <goals>
               <goal>jandex</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- When a route has finished depends on Camel's own processors, so those tests run on the oldest Camel too. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>oldest-camel</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>camel-version</groups>
+              <reportNameSuffix>camel-${oldest.camel.version}</reportNameSuffix>
+              <systemPropertyVariables>
+                <expected.camel.version>${oldest.camel.version}</expected.camel.version>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>org.apache.camel:*</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-core</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-sql</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-kamelet</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-resilience4j</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-disruptor</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-jackson</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-jms</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-http</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -37,9 +37,6 @@ spec:
           name: mssql-cdc-file-sink
         properties:
           directory: RAW({{env:DATA_DIR:/data}}/dead-letters)
-      parameters:
-        # By default a change that the dead letter endpoint cannot take either counts as done, and is lost.
-        deadLetterHandleNewException: false
   integration:
     # Where the operator finds the jar that the Kamelets name.
     repositories:

@@ -132,8 +132,8 @@ spec:
         default: 5000
       delay:
         title: Delay
-        description: Milliseconds between polls that find nothing. By default 100, and a second after 30 s without a change.
-        type: integer
+        description: The time between polls that find nothing, such as 500ms or 5s. By default 100 ms, and a second after 30 s without a change.
+        type: string
       concurrency:
         title: Concurrency
         description: How many changes may be in flight. Order then holds per table and key.

@@ -4,13 +4,16 @@ import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.checkpoint.CheckpointStore;
 import io.github.mssqlcdc.checkpoint.Stores;
+import io.github.mssqlcdc.engine.InFlight;
 import io.github.mssqlcdc.sqlserver.Names;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -26,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 record CheckpointChoice(List<Object> identity, Supplier<CheckpointStore> store) {
     private static final int LONGEST_NAME = 100;
-    private static final Set<List<Object>> IN_USE = ConcurrentHashMap.newKeySet();
+    private static final Set<List<Object>> IN_USE = new HashSet<>();
+    private static final Map<List<Object>, InFlight> IN_FLIGHT = new HashMap<>();
 
     static CheckpointChoice of(CamelContext context, MssqlCdcConfiguration options, DataSource source) {
         String file = given(options.getCheckpointFile());
@@ -81,15 +85,25 @@ record CheckpointChoice(List<Object> identity, Supplier<CheckpointStore> store) 
         return value == null || value.isBlank() ? null : value.strip();
     }
 
-    void claim() {
-        if (!IN_USE.add(identity)) {
-            throw new SetupException(
-                    "Another route is using this endpoint's checkpoint. Give each route a checkpointName of its own.");
+    /** Returns what is in flight for this checkpoint, also from an earlier consumer of this JVM. */
+    InFlight claim() {
+        synchronized (IN_USE) {
+            if (!IN_USE.add(identity)) {
+                throw new SetupException(
+                        "Another route is using this endpoint's checkpoint. Give each route a checkpointName of its own.");
+            }
+            return IN_FLIGHT.computeIfAbsent(identity, unused -> new InFlight());
         }
     }
 
     void release() {
-        IN_USE.remove(identity);
+        synchronized (IN_USE) {
+            IN_USE.remove(identity);
+            IN_FLIGHT
+                    .entrySet()
+                    .removeIf(entry ->
+                            !IN_USE.contains(entry.getKey()) && entry.getValue().isEmpty());
+        }
     }
 
     /** The identity can hold a JDBC URL, and so a password. */

@@ -1,10 +1,13 @@
 package io.github.mssqlcdc;
 
-import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.CaptureMethod;
+import io.github.mssqlcdc.engine.OperatorCommand;
 import io.github.mssqlcdc.feed.GapPolicy;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.sqlserver.Names;
+import io.github.mssqlcdc.support.Texts;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.api.management.ManagedAttribute;
 import org.apache.camel.api.management.ManagedOperation;
@@ -24,7 +27,10 @@ public final class Control {
 
     private final MssqlCdcConsumer consumer;
 
-    Control(MssqlCdcConsumer consumer) {
+    private final CaptureMethod method;
+
+    Control(MssqlCdcConsumer consumer, CaptureMethod method) {
+        this.method = method;
         this.consumer = consumer;
     }
 
@@ -103,46 +109,36 @@ public final class Control {
     /** Copies a table again, between markers, while the others stream on. */
     @ManagedOperation(description = "Copies a table again, between markers")
     public void snapshotAgain(String table) {
-        run(
-                "snapshotAgain " + table,
-                (done, amend, delivery) -> amend.copyAgain(done, Names.oneTable("snapshotAgain", table)));
+        run("snapshotAgain", table, () -> OperatorCommand.snapshotAgain(Names.oneTable("snapshotAgain", table)));
     }
 
     /** Drops the change that the consumer is stuck on. It takes the id, so that it cannot drop another by accident. */
     @ManagedOperation(description = "Drops the change that it is stuck on, given that change's event id")
     public void skipChange(String eventId) {
-        run("skipChange " + eventId, (done, amend, delivery) -> delivery.stateWithout(eventId.strip()));
+        run("skipChange", eventId, () -> OperatorCommand.skipChange(eventId.strip()));
     }
 
     /** Gets past the gap that has stopped the consumer, as onGap would: by "snapshot" or by "skip". */
     @ManagedOperation(description = "Gets past the present gap, by snapshot or by skip")
     public void passGap(String how) {
-        run("passGap " + how, (done, amend, delivery) -> {
-            GapPolicy policy =
-                    OptionValues.choice("passGap", how, new GapPolicy[] {GapPolicy.SNAPSHOT, GapPolicy.SKIP});
-            if (status().activity() != Status.Activity.GAP) {
-                throw new SetupException("The consumer has not stopped at a gap.");
-            }
-            return amend.passGaps(done, policy);
-        });
+        GapPolicy[] policies = {GapPolicy.SNAPSHOT, GapPolicy.SKIP};
+        run("passGap", how, () -> OperatorCommand.passGap(OptionValues.choice("passGap", how, policies)));
     }
 
     /** Goes on from any point that startFrom takes, forward or back, under a new epoch. */
     @ManagedOperation(description = "Goes on from an LSN, an instant, or anything else that startFrom takes")
     public void moveTo(String point) {
-        run(
-                "moveTo " + point,
-                (done, amend, delivery) -> amend.moveTo(
-                        done, OptionValues.startPoint(point, done.origin().method())));
+        run("moveTo", point, () -> OperatorCommand.moveTo(OptionValues.startPoint(point, method)));
     }
 
-    private void run(String what, Pipeline.Amendment amendment) {
+    private void run(String name, String argument, Supplier<OperatorCommand> command) {
+        String what = name + " " + Texts.abbreviate(argument);
         try {
-            consumer.amend(amendment);
+            consumer.run(command.get());
             LOG.warn("Operation {} on route {} is done and saved.", what, consumer.getRouteId());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new IllegalStateException("Operation " + what + " was interrupted before it began.");
+            throw new IllegalStateException("Operation " + what + " was interrupted, and has changed nothing.");
         } catch (RuntimeException e) {
             // Without its cause, which a JMX client would have no class for.
             throw new IllegalStateException("Operation " + what + " was refused. " + e.getMessage());

@@ -40,12 +40,12 @@ final class JobStop {
     void stopIfEnded(CamelContext context, String route, CompletableFuture<Boolean> outcome) {
         // A route that is stopped while its context starts would be counted as started all the same.
         if (outcome.isDone() && context.isStarted()) {
-            underWay = true;
             Throwable failure = outcome.handle((done, cause) -> cause).join();
             // Stopping a route waits for its poll, so it takes another thread.
-            context.getExecutorServiceManager()
-                    .newThread("MssqlCdcStop", () -> stop(context, route, failure))
-                    .start();
+            Thread stopper =
+                    context.getExecutorServiceManager().newThread("MssqlCdcStop", () -> stop(context, route, failure));
+            underWay = true;
+            stopper.start();
         }
     }
 
@@ -61,7 +61,7 @@ final class JobStop {
                 context.getRouteController().stopRoute(route, failure);
                 end.completeExceptionally(failure);
             }
-        } catch (Exception e) {
+        } catch (Exception | Error e) {
             end.completeExceptionally(e);
         }
     }

@@ -1,8 +1,10 @@
 package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.change.Spelling;
+import io.github.mssqlcdc.sqlserver.Names;
+import io.github.mssqlcdc.support.Spelling;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -12,6 +14,7 @@ import java.util.stream.Collectors;
 import org.apache.camel.Endpoint;
 import org.apache.camel.PropertyBindingException;
 import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.PropertyConfigurer;
 import org.apache.camel.spi.PropertyConfigurerGetter;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.HealthCheckComponent;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The mssql-cdc component. Its options are the defaults of its endpoints. */
 @Component("mssql-cdc")
 public final class MssqlCdcComponent extends HealthCheckComponent {
+    /** Camel prints an endpoint's URI with each error. */
+    private static final int LONGEST_SHOWN_URI = 4000;
+
     @Metadata(label = "advanced", description = "All the options that endpoints start from, as one object.")
     private MssqlCdcConfiguration configuration = new MssqlCdcConfiguration();
 
@@ -29,11 +35,11 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
     @Metadata(
             label = "consumer,scheduler",
             defaultValue = "100",
-            description = "Milliseconds before the next poll. Unless it is set, the server is asked only once a second"
-                    + " after 30 s without a change.")
+            description =
+                    "The time before the next poll, such as 100, 5s or PT1M. Unless it is set, the server is asked only once a second after 30 s without a change.")
     private long delay = MssqlCdcEndpoint.DEFAULT_DELAY;
 
-    @Metadata(label = "consumer,scheduler", defaultValue = "0", description = "Milliseconds before the first poll.")
+    @Metadata(label = "consumer,scheduler", defaultValue = "0", description = "The time before the first poll.")
     private long initialDelay;
 
     @Metadata(
@@ -43,6 +49,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
     private boolean greedy = true;
 
     private boolean delaySet;
+
     private final Map<String, Control> controls = new ConcurrentHashMap<>();
 
     /** Makes a component with the default options. */
@@ -59,22 +66,25 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) {
         boolean secret = Secrets.anyIn(parameters);
+        String shown = secret ? Secrets.maskedUri(uri, parameters, optionNames()) : uri;
         MssqlCdcEndpoint endpoint = new MssqlCdcEndpoint(
-                secret ? Secrets.maskedUri(uri, parameters, optionNames()) : uri,
+                shown.length() > LONGEST_SHOWN_URI
+                        ? shown.substring(0, shown.indexOf(':')) + ":long-uri-" + Integer.toHexString(shown.hashCode())
+                        : shown,
                 this,
                 configuration.copyFor(parameters.keySet()));
-        if (delaySet) {
-            endpoint.setDelay(delay);
-        }
-        endpoint.setInitialDelay(initialDelay);
         endpoint.setGreedy(greedy);
         try {
+            Names.requireWithinLimit("The URI", uri);
+            endpoint.setDelays(
+                    takeTime(parameters, "delay", delaySet ? delay + "ms" : null),
+                    takeTime(parameters, "initialDelay", initialDelay + "ms"));
             String path = remaining == null || remaining.isBlank() ? Objects.requireNonNullElse(tables, "") : remaining;
             endpoint.setTables(getAndRemoveParameter(parameters, "tables", String.class, path));
             bind(endpoint, parameters, Secrets.mayBeCut(uri, parameters));
         } catch (SetupException e) {
             // Camel would put the whole URI into the error if it were thrown from here.
-            if (!secret) {
+            if (!secret && uri.length() <= LONGEST_SHOWN_URI) {
                 throw e;
             }
             endpoint.refuse(e);
@@ -82,6 +92,16 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         }
         maskInSummary(endpoint.getConfiguration().getJdbcUrl());
         return endpoint;
+    }
+
+    /** Takes an option out of the parameters, before Camel reads it as a number. */
+    private static @Nullable String takeTime(
+            Map<String, Object> parameters, String option, @Nullable String otherwise) {
+        return List.copyOf(parameters.keySet()).stream()
+                .filter(name -> name.replace("-", "").equalsIgnoreCase(option))
+                .map(name -> String.valueOf(parameters.remove(name)))
+                .reduce((first, last) -> last)
+                .orElse(otherwise);
     }
 
     private void bind(MssqlCdcEndpoint endpoint, Map<String, Object> parameters, boolean discreet) {
@@ -167,6 +187,12 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
 
     public void setTables(@Nullable String tables) {
         this.tables = tables;
+    }
+
+    @Override
+    public @Nullable PropertyConfigurer getComponentPropertyConfigurer() {
+        PropertyConfigurer generated = super.getComponentPropertyConfigurer();
+        return generated == null ? null : new DelayConfigurer(generated);
     }
 
     public long getDelay() {

@@ -90,5 +90,32 @@ public final class MssqlCdcConstants {
     @Metadata(label = "consumer", javaType = "long", description = "The commit time in milliseconds since 1970.")
     public static final String MESSAGE_TIMESTAMP = Exchange.MESSAGE_TIMESTAMP;
 
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "The operation. JMS, HTTP and Kafka pass on the headers that start with cdc.")
+    public static final String CDC_OPERATION = "cdcOperation";
+
+    @Metadata(label = "consumer", javaType = "String", description = "The name of the database.")
+    public static final String CDC_DATABASE = "cdcDatabase";
+
+    @Metadata(label = "consumer", javaType = "String", description = "The schema of the table.")
+    public static final String CDC_SCHEMA = "cdcSchema";
+
+    @Metadata(label = "consumer", javaType = "String", description = "The name of the table.")
+    public static final String CDC_TABLE = "cdcTable";
+
+    @Metadata(label = "consumer", javaType = "String", description = "The LSN of the commit.")
+    public static final String CDC_LSN = "cdcLsn";
+
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "With Change Tracking, the version of the commit, in place of cdcLsn.")
+    public static final String CDC_VERSION = "cdcVersion";
+
+    @Metadata(label = "consumer", javaType = "String", description = "The event id.")
+    public static final String CDC_EVENT_ID = "cdcEventId";
+
     private MssqlCdcConstants() {}
 }

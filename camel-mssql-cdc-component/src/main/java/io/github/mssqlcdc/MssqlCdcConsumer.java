@@ -1,46 +1,54 @@
 package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.UnavailableException;
+import io.github.mssqlcdc.checkpoint.Checkpointer;
+import io.github.mssqlcdc.engine.ChangeEngine;
+import io.github.mssqlcdc.engine.EngineParts;
+import io.github.mssqlcdc.engine.GroupBy;
+import io.github.mssqlcdc.engine.OperatorCommand;
 import io.github.mssqlcdc.monitor.Publication;
 import io.github.mssqlcdc.monitor.Readings;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.monitor.StatusHealthCheck;
-import java.time.Duration;
+import io.github.mssqlcdc.route.ExchangeSender;
+import io.github.mssqlcdc.sqlserver.ServerErrors;
+import io.github.mssqlcdc.sqlserver.SqlServerSource;
+import io.github.mssqlcdc.support.Clock;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.ShutdownRunningTask;
+import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Polls SQL Server's change tables, and sends each change through the route. */
 public final class MssqlCdcConsumer extends ScheduledPollConsumer implements ShutdownAware {
-    private static final Duration QUIET_WAIT = Duration.ofSeconds(20);
     private static final Status STOPPED = Status.of(Status.Activity.STOPPED, "The consumer is not running");
 
     private final MssqlCdcComponent component;
     private final Settings settings;
-    private final Readings readings = new Readings();
-    private final Control control = new Control(this);
+    private final Clock clock;
+    private final Readings readings;
+    private final Control control;
     private final JobStop jobStop = new JobStop();
+    private final ExceptionHandler defaultExceptionHandler = getExceptionHandler();
 
-    // Held during a poll. An Exchange that outlives a stop cannot be overtaken by the next run.
-    private final ReentrantLock polling = new ReentrantLock();
-    private volatile BooleanSupplier oldLanesEnded = () -> true;
-    private volatile boolean amending;
-    private volatile @Nullable Pipeline pipeline;
+    private volatile @Nullable ChangeEngine engine;
     private @Nullable Publication publication;
 
     MssqlCdcConsumer(MssqlCdcEndpoint endpoint, Processor processor, Settings settings) {
         super(endpoint, processor);
         this.component = (MssqlCdcComponent) endpoint.getComponent();
         this.settings = settings;
+        this.clock = Objects.requireNonNullElse(
+                endpoint.getCamelContext().getRegistry().findSingleByType(Clock.class), Clock.SYSTEM);
+        this.readings = new Readings(clock);
+        this.control = new Control(this, settings.source().method());
         setHealthCheck(new StatusHealthCheck(() -> "consumer:" + getRouteId(), this::status));
     }
 
@@ -55,12 +63,20 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     }
 
     Status status() {
-        Pipeline running = pipeline;
+        ChangeEngine running = engine;
         return running == null ? STOPPED : running.status();
     }
 
     Readings readings() {
         return readings;
+    }
+
+    void run(OperatorCommand command) throws InterruptedException {
+        ChangeEngine running = engine;
+        if (running == null) {
+            throw new UnavailableException("The consumer has stopped.");
+        }
+        running.run(command);
     }
 
     @Override
@@ -72,24 +88,44 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
                 .filter(route -> getProcessor().equals(route.getConsumer().getProcessor()))
                 .findFirst();
         wrapper.ifPresent(route -> setRouteId(route.getId()));
-
-        // Camel starts a stopped consumer again, so each start begins from the saved checkpoint alone.
-        Pipeline starting =
-                new Pipeline(this, settings, () -> isPollAllowed() && !amending && oldLanesEnded.getAsBoolean());
-        pipeline = starting;
+        // Camel may start a consumer again, and each start begins from the saved checkpoint alone.
+        stopEngine();
+        ChangeEngine starting = newEngine(context);
+        engine = starting;
         jobStop.reset();
         boolean started = false;
         try {
-            starting.start();
+            starting.start(getRouteId());
             publish(context, wrapper.isPresent());
             super.doStart();
             started = true;
         } finally {
             if (!started) {
-                stopPipeline();
+                stopEngine();
             }
         }
         forceConsumerAsReady();
+    }
+
+    private ChangeEngine newEngine(CamelContext context) {
+        ExchangeSender sink = new ExchangeSender(
+                this,
+                settings.bodyFormat(),
+                settings.delivery().groupBy() != GroupBy.CHANGE,
+                defaultExceptionHandler.equals(getExceptionHandler()));
+        sink.verify(context.getRoute(getRouteId()));
+        Checkpointer checkpointer = new Checkpointer(
+                settings.checkpoint().store().get(), settings.checkpointInterval(), ServerErrors::ofCheckpoint, clock);
+        return new ChangeEngine(new EngineParts(
+                new SqlServerSource(settings.dataSource(), settings.source()),
+                settings.feed(),
+                sink,
+                settings.delivery(),
+                checkpointer,
+                settings.checkpoint().claim(),
+                readings,
+                clock,
+                context.getExecutorServiceManager()::newThread));
     }
 
     private void publish(CamelContext context, boolean wrapped) throws Exception {
@@ -103,23 +139,22 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         component.controls().put(route, control);
     }
 
+    /** Camel lets an Error through, which would end the polls of a scheduler that the endpoint names. */
     @Override
-    protected int poll() {
+    public void run() {
         try {
-            polling.lockInterruptibly();
-            try {
-                Pipeline running = pipeline;
-                return running == null || amending || jobStop.isUnderWay() ? 0 : poll(running);
-            } finally {
-                polling.unlock();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return 0;
+            super.run();
+        } catch (Error logged) {
+            // The next poll goes on from the last finished change.
         }
     }
 
-    private int poll(Pipeline running) throws InterruptedException {
+    @Override
+    protected int poll() {
+        ChangeEngine running = engine;
+        if (running == null || jobStop.isUnderWay()) {
+            return 0;
+        }
         try {
             return running.poll();
         } finally {
@@ -129,81 +164,59 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         }
     }
 
-    /** Pauses delivery, amends the state, and goes on from it. */
-    void amend(Pipeline.Amendment amendment) throws InterruptedException {
-        synchronized (control) {
-            amending = true;
-            try {
-                if (polling.isHeldByCurrentThread()
-                        || !awaitQuiet(QUIET_WAIT)
-                        || !polling.tryLock(1, TimeUnit.SECONDS)) {
-                    throw new UnavailableException("An Exchange is still in flight.");
-                }
-                try {
-                    Pipeline running = pipeline;
-                    if (running == null) {
-                        throw new UnavailableException(STOPPED.reason() + ".");
-                    }
-                    running.amend(amendment);
-                } finally {
-                    polling.unlock();
-                }
-            } finally {
-                amending = false;
-            }
-        }
+    @Override
+    protected void doSuspend() {
+        Optional.ofNullable(engine).ifPresent(ChangeEngine::pause);
     }
 
-    private boolean awaitQuiet(Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (getPendingExchangesSize() > 0) {
-            if (System.nanoTime() - deadline >= 0) {
-                return false;
-            }
-            TimeUnit.MILLISECONDS.sleep(5);
-        }
-        return true;
+    @Override
+    protected void doResume() {
+        Optional.ofNullable(engine).ifPresent(ChangeEngine::resume);
     }
 
     @Override
     protected void doStop() throws Exception {
+        ChangeEngine running = engine;
         try {
-            // A route policy or master: stops a consumer without waiting for the changes in flight.
-            if (!polling.isHeldByCurrentThread()
-                    && !getEndpoint().getCamelContext().getShutdownStrategy().isTimeoutOccurred()) {
-                awaitQuiet(QUIET_WAIT);
+            if (running != null) {
+                running.pause();
+                // A route policy or master: stops a consumer without waiting for the changes in flight.
+                if (!getEndpoint().getCamelContext().getShutdownStrategy().isTimeoutOccurred()) {
+                    running.awaitQuiet();
+                }
             }
         } finally {
             try {
                 super.doStop();
             } finally {
-                stopPipeline();
+                stopEngine();
             }
         }
     }
 
-    private void stopPipeline() {
-        Pipeline running = pipeline;
-        pipeline = null;
-        component.controls().values().remove(control);
-        if (publication != null) {
-            publication.withdraw();
+    private void stopEngine() {
+        ChangeEngine running = engine;
+        if (running == null) {
+            return;
         }
-        if (running != null) {
-            jobStop.stopped();
-            BooleanSupplier lanesEnded = running.stopDelivering();
-            if (oldLanesEnded.getAsBoolean()) {
-                oldLanesEnded = lanesEnded;
+        engine = null;
+        try {
+            component.controls().values().remove(control);
+            if (publication != null) {
+                publication.withdraw();
             }
+            jobStop.stopped();
             running.close();
+        } finally {
+            settings.checkpoint().release();
         }
     }
 
     /** A graceful shutdown waits for what is in flight, and for what that has overtaken. The rest is left for the next start. */
     @Override
     public int getPendingExchangesSize() {
-        Pipeline running = pipeline;
-        return isPolling() || (running != null && running.isBusy()) ? 1 : 0;
+        ChangeEngine running = engine;
+        return running != null && running.isBusy() ? 1 : 0;
     }
 
     @Override

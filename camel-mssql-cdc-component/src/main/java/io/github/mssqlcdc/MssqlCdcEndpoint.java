@@ -1,6 +1,8 @@
 package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.route.PollScheduler;
+import java.util.concurrent.TimeUnit;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.PollingConsumer;
@@ -10,6 +12,7 @@ import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriPath;
 import org.apache.camel.support.ScheduledPollEndpoint;
+import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Stream the row changes of Microsoft SQL Server tables, from Change Data Capture. */
@@ -37,11 +40,11 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
     @UriParam(
             label = "consumer,scheduler",
             defaultValue = "100",
-            description = "Milliseconds before the next poll. Unless it is set, the server is asked only once a second"
-                    + " after 30 s without a change.")
+            description =
+                    "The time before the next poll, such as 100, 5s or PT1M. Unless it is set, the server is asked only once a second after 30 s without a change.")
     private long delay = DEFAULT_DELAY;
 
-    @UriParam(label = "consumer,scheduler", defaultValue = "0", description = "Milliseconds before the first poll.")
+    @UriParam(label = "consumer,scheduler", defaultValue = "0", description = "The time before the first poll.")
     private long initialDelay;
 
     @UriParam(
@@ -50,12 +53,19 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
             description = "Whether to poll again at once after a poll that delivered changes.")
     private boolean greedy = true;
 
-    private boolean delaySet;
+    // As they were written, because their unit can depend on timeUnit.
+    private @Nullable String delayText;
+    private @Nullable String initialDelayText;
     private @Nullable SetupException refusal;
 
     MssqlCdcEndpoint(String uri, MssqlCdcComponent component, MssqlCdcConfiguration configuration) {
         super(uri, component);
         this.configuration = configuration;
+    }
+
+    void setDelays(@Nullable String delay, @Nullable String initialDelay) {
+        delayText = delay;
+        initialDelayText = initialDelay;
     }
 
     /** Has the route fail when it starts. */
@@ -68,13 +78,26 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
         if (refusal != null) {
             throw refusal;
         }
-        MssqlCdcConsumer consumer =
-                new MssqlCdcConsumer(this, processor, Settings.of(getCamelContext(), tables, configuration, !delaySet));
+        MssqlCdcConsumer consumer = new MssqlCdcConsumer(
+                this, processor, Settings.of(getCamelContext(), tables, configuration, delayText == null));
         configureConsumer(consumer);
-        consumer.setDelay(delay);
-        consumer.setInitialDelay(initialDelay);
+        consumer.setTimeUnit(TimeUnit.MILLISECONDS);
+        consumer.setDelay(Math.max(1, millis("delay", delayText, delay)));
+        consumer.setInitialDelay(millis("initialDelay", initialDelayText, initialDelay));
         consumer.setGreedy(greedy);
+        if (consumer.getScheduler() == null
+                && consumer.getScheduledExecutorService() == null
+                && consumer.isUseFixedDelay()
+                && ObjectHelper.isEmpty(consumer.getSchedulerProperties())) {
+            consumer.setScheduler(new PollScheduler(consumer));
+        }
         return consumer;
+    }
+
+    private long millis(String option, @Nullable String text, long otherwise) {
+        return text == null
+                ? otherwise
+                : Durations.parse(option, text, getTimeUnit()).toMillis();
     }
 
     @Override
@@ -113,7 +136,7 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
     @Override
     public void setDelay(long delay) {
         this.delay = delay;
-        delaySet = true;
+        delayText = Long.toString(delay);
     }
 
     @Override
@@ -124,6 +147,7 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
     @Override
     public void setInitialDelay(long initialDelay) {
         this.initialDelay = initialDelay;
+        initialDelayText = Long.toString(initialDelay);
     }
 
     @Override

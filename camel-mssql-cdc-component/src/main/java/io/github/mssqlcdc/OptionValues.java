@@ -8,8 +8,8 @@ import io.github.mssqlcdc.feed.StartPoint;
 import io.github.mssqlcdc.feed.StopPoint;
 import io.github.mssqlcdc.sqlserver.Names;
 import io.github.mssqlcdc.sqlserver.WindowsZones;
+import io.github.mssqlcdc.support.Texts;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.camel.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads option values as people type them. */
@@ -141,24 +140,20 @@ final class OptionValues {
         }
     }
 
-    /** Camel's own conversion would read any word as zero. */
-    static Duration duration(String option, String value) {
-        String text = clean(value).replace(" ", "").replaceFirst("^pt", "");
-        if (!text.matches("\\d{1,9}|(\\d{1,9}(ms|s|m|h)){1,4}")) {
-            throw new SetupException(
-                    option + "=" + value + " is not understood. Write a time such as 500ms, 1s or 5m.");
-        }
-        return TimeUtils.toDuration(text);
-    }
-
     static Set<Operation> operations(@Nullable String value) {
         Operation[] kinds = {Operation.INSERT, Operation.UPDATE, Operation.DELETE};
         if (value == null || clean(value).equals("all")) {
             return Set.of(kinds);
         }
-        return Arrays.stream(value.strip().split("[,\\s]+"))
+        Set<Operation> chosen = Arrays.stream(value.split("[,\\s]+"))
+                .filter(name -> !name.isEmpty())
                 .map(name -> choice("operations", name, kinds))
                 .collect(Collectors.toUnmodifiableSet());
+        if (chosen.isEmpty()) {
+            throw new SetupException("operations names no operation, so every change would be dropped. List some of"
+                    + " insert, update, delete, or leave the option out.");
+        }
+        return chosen;
     }
 
     static <T extends Enum<T>> T choice(String option, String value, T[] choices) {
@@ -174,7 +169,8 @@ final class OptionValues {
     }
 
     private static SetupException unknown(String option, String value, String choices) {
-        return new SetupException(option + "=" + value + " is not understood. Use one of: " + choices + ".");
+        return new SetupException(
+                option + "=" + Texts.abbreviate(value) + " is not understood. Use one of: " + choices + ".");
     }
 
     private static String clean(String value) {

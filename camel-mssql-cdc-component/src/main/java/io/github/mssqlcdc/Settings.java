@@ -2,11 +2,11 @@ package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.CaptureMethod;
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.delivery.BodyFormat;
-import io.github.mssqlcdc.delivery.DeliveryOptions;
-import io.github.mssqlcdc.delivery.GroupBy;
+import io.github.mssqlcdc.engine.DeliveryOptions;
+import io.github.mssqlcdc.engine.GroupBy;
 import io.github.mssqlcdc.feed.FeedOptions;
 import io.github.mssqlcdc.feed.GapPolicy;
+import io.github.mssqlcdc.format.BodyFormat;
 import io.github.mssqlcdc.sqlserver.ColumnName;
 import io.github.mssqlcdc.sqlserver.Names;
 import io.github.mssqlcdc.sqlserver.Selection;
@@ -15,6 +15,7 @@ import io.github.mssqlcdc.sqlserver.SourceOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
@@ -27,7 +28,7 @@ record Settings(
         Duration checkpointInterval,
         FeedOptions feed,
         DeliveryOptions delivery,
-        boolean slowsWhenIdle) {
+        BodyFormat bodyFormat) {
 
     private static final int MOST_LANES = 1000;
 
@@ -60,10 +61,10 @@ record Settings(
                 source,
                 dataSource,
                 CheckpointChoice.of(context, options, dataSource),
-                OptionValues.duration("checkpointInterval", options.getCheckpointInterval()),
+                Durations.parse("checkpointInterval", options.getCheckpointInterval(), TimeUnit.MILLISECONDS),
                 feed,
-                delivery(options, feed.pageRows()),
-                slowsWhenIdle);
+                delivery(options, feed.pageRows(), slowsWhenIdle),
+                OptionValues.choice("bodyFormat", options.getBodyFormat(), BodyFormat.values()));
     }
 
     private static void refuseWhatNeedsCdc(SourceOptions source, FeedOptions feed) {
@@ -83,7 +84,7 @@ record Settings(
         }
     }
 
-    private static DeliveryOptions delivery(MssqlCdcConfiguration options, int pageRows) {
+    private static DeliveryOptions delivery(MssqlCdcConfiguration options, int pageRows, boolean slowsWhenIdle) {
         GroupBy groupBy = OptionValues.choice("groupBy", options.getGroupBy(), GroupBy.values());
         int lanes = options.getConcurrency();
         if (lanes < 1 || lanes > MOST_LANES) {
@@ -94,11 +95,11 @@ record Settings(
                     "concurrency and groupBy cannot be combined, because a group holds many keys. Choose one.");
         }
         return new DeliveryOptions(
-                OptionValues.choice("bodyFormat", options.getBodyFormat(), BodyFormat.values()),
                 groupBy,
                 pageRows,
                 lanes,
-                options.getMaxMessagesPerPoll() > 0 ? pageRows : Integer.MAX_VALUE);
+                options.getMaxMessagesPerPoll() > 0 ? pageRows : Integer.MAX_VALUE,
+                slowsWhenIdle);
     }
 
     private static DataSource dataSource(MssqlCdcConfiguration options) {

@@ -21,12 +21,15 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
+        "support, support",
         "change, change",
-        "feed, change",
-        "sqlserver, change feed",
-        "delivery, change checkpoint monitor",
-        "checkpoint, change",
-        "monitor, change"
+        "feed, change support",
+        "sqlserver, change feed support",
+        "format, change",
+        "engine, change checkpoint feed monitor support",
+        "route, change engine format support",
+        "checkpoint, change support",
+        "monitor, change support"
     })
     void aPackageImportsOnlyWhatLiesBelowIt(String name, String imports) {
         String[] allowed = Arrays.stream((name + " " + imports).split(" "))
@@ -48,7 +51,8 @@ class ArchitectureTest {
         ".change, java.sql.. javax.sql.. com.microsoft.. org.apache.camel..",
         ".feed, java.sql.. javax.sql.. com.microsoft.. org.apache.camel..",
         ".sqlserver, org.apache.camel..",
-        ".delivery, java.sql.. javax.sql.. com.microsoft..",
+        ".engine, java.sql.. javax.sql.. com.microsoft.. org.apache.camel..",
+        ".route, java.sql.. javax.sql.. com.microsoft..",
         ".monitor, java.sql.. javax.sql.. com.microsoft.."
     })
     void aPackageKnowsNothingOf(String name, String libraries) {

@@ -28,8 +28,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * A consumer in its own JVM, under live writes, meets kill -9, dropped connections, route failures and cleanup. -Dkills
- * sets the number of kills over the three stores; lanes and each kind of group get a fifth as many again.
+ * A consumer in its own JVM, under live writes, meets kill -9, dropped connections, interrupts, route failures and cleanup.
+ * -Dkills sets the number of kills over the first three stores; each other run gets a fifth as many again.
  */
 class ChaosTest extends Scenario {
     private static final int KILLS = Integer.getInteger("kills", 20);
@@ -100,6 +100,73 @@ class ChaosTest extends Scenario {
         verify(workload, JournalConsumer.Line.read(journal), kills, checkpoint);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "8, startFrom=snapshot",
+        "9, startFrom=snapshot&idempotentRepository=#keys",
+        "10, startFrom=earliest&idempotentRepository=#keys"
+    })
+    void losesNothingInASnapshotOrWithACheckpointInKeys(int seed, String options) throws Exception {
+        Random random = new Random(seed);
+        Workload workload = new Workload(db, seed);
+        workload.createTables();
+        int kills = KILLS / 5;
+        boolean snapshot = options.contains("snapshot");
+        int rows = snapshot ? 1500 : 0;
+        db.execute("CREATE TABLE dbo.large (id int PRIMARY KEY, n int)");
+        db.execute("INSERT dbo.large SELECT value, 0 FROM GENERATE_SERIES(0, " + rows + ") WHERE value > 0");
+        workload.enableTables();
+        db.enableTable("dbo", "large");
+        Path journal = Files.createFile(directory.resolve("journal"));
+        int killedInSnapshot = 0;
+        for (int run = 0; run <= kills; run++) {
+            long before = Files.size(journal);
+            String uri =
+                    uri("*?checkpointInterval=20ms&maxMessagesPerPoll=" + (1 + random.nextInt(50)) + "&" + options);
+            consumer = ChildJvm.start(
+                    JournalConsumer.class,
+                    "128m",
+                    directory.resolve("output"),
+                    uri,
+                    directory.toString(),
+                    "" + random.nextLong());
+            workload.finish();
+            awaitConsumer(() -> Files.size(journal) > before);
+            for (int steps = 1 + random.nextInt(4); steps > 0; steps--) {
+                workload.transactions(3);
+                int id = random.nextInt(rows + 1);
+                db.execute(
+                        "UPDATE dbo.large SET n = n + 1 WHERE id % 500 = " + id % 500,
+                        "DELETE dbo.large WHERE id = " + id);
+                interrupt(random);
+            }
+            if (run < kills) {
+                kill();
+                killedInSnapshot += snapshot && !arrived(journal, "large", rows) ? 1 : 0;
+            }
+        }
+        awaitConsumer(() -> !snapshot || arrived(journal, "large", rows));
+        int last = workload.finish();
+        awaitConsumer(() -> arrived(journal, "alpha", last));
+        Map<String, Set<Map<String, Object>>> tables = new HashMap<>(workload.tables());
+        tables.put("large", Set.copyOf(db.query("SELECT * FROM dbo.large")));
+        // A snapshot that an interrupt has sent back may still be under way.
+        soon().untilAsserted(() -> assertReplays(tables, JournalConsumer.Line.read(journal)));
+
+        noteCaptured();
+        List<JournalConsumer.Line> lines = JournalConsumer.Line.read(journal);
+        // A snapshot stands for the changes that were captured before it began.
+        String first = snapshot ? lines.get(0).id().split("-", 2)[1] : "";
+        lines.forEach(line -> captured.remove(line.id().split("-", 2)[1]));
+        assertThat(captured).noneMatch(position -> position.compareTo(first) > 0);
+        assertThat(killedInSnapshot > 0).isEqualTo(snapshot);
+    }
+
+    private static boolean arrived(Path journal, String table, int id) throws IOException {
+        return JournalConsumer.Line.read(journal).stream()
+                .anyMatch(line -> line.table().equals(table) && line.key().equals("{id=" + id + "}"));
+    }
+
     @Test
     void losesNothingWithChangeTracking() throws Exception {
         Random random = new Random(7);
@@ -134,7 +201,7 @@ class ChaosTest extends Scenario {
                 db.query("SELECT CHANGE_TRACKING_CURRENT_VERSION() AS v").get(0).get("v");
         awaitConsumer(() -> Lsn.parse(savedLsn()).version() == end);
 
-        assertReplays(workload, JournalConsumer.Line.read(journal));
+        assertReplays(workload.tables(), JournalConsumer.Line.read(journal));
     }
 
     private void awaitConsumer(Callable<Boolean> condition) {
@@ -154,9 +221,15 @@ class ChaosTest extends Scenario {
                 case 0 -> server.dropConnections();
                 case 1 -> server.dropDuringNextResult("__$update_mask");
                 case 2, 3 -> cleanUpToTheCheckpoint();
+                case 4, 5, 6 -> interrupt(random);
                 default -> workload.transactions(3);
             }
         }
+    }
+
+    private void interrupt(Random random) throws IOException {
+        consumer.getOutputStream().write(random.nextInt(256));
+        consumer.getOutputStream().flush();
     }
 
     private String savedLsn() throws IOException {
@@ -216,16 +289,16 @@ class ChaosTest extends Scenario {
                         .as(key)
                         .extracting(JournalConsumer.Line::id)
                         .isSorted());
-        assertReplays(workload, lines);
+        assertReplays(workload.tables(), lines);
     }
 
-    private static void assertReplays(Workload workload, List<JournalConsumer.Line> lines) {
+    private static void assertReplays(Map<String, Set<Map<String, Object>>> tables, List<JournalConsumer.Line> lines) {
         Map<String, String> replica = new HashMap<>();
         lines.forEach(line -> replica.compute(
                 line.table() + line.key(),
                 (key, old) -> line.operation().equals("DELETE") ? null : line.table() + line.row()));
         assertThat(new TreeSet<>(replica.values()))
-                .isEqualTo(workload.tables().entrySet().stream()
+                .isEqualTo(tables.entrySet().stream()
                         .flatMap(table -> table.getValue().stream().map(row -> table.getKey() + row))
                         .collect(Collectors.toSet()));
     }

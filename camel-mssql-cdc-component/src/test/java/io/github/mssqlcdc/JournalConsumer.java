@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
@@ -30,10 +32,15 @@ final class JournalConsumer {
                         "camelFile",
                         FileIdempotentRepository.fileIdempotentRepository(
                                 directory.resolve("keys").toFile()));
+        context.getRegistry().bind("keys", new DirectoryRepository(directory.resolve("spelled")));
         RouteBuilder.addRoutes(
                 context,
                 routes -> routes.from(args[0]).process(exchange -> {
                     int fate = random.nextInt(2000);
+                    if ("SNAPSHOT".equals(exchange.getMessage().getHeader(MssqlCdcConstants.OPERATION))) {
+                        // So that a kill finds the snapshot unfinished.
+                        LockSupport.parkNanos(500_000);
+                    }
                     if (fate != 0) {
                         String lines = Received.of(exchange).changes().stream()
                                 .map(change -> Line.of(change).toString())
@@ -45,8 +52,14 @@ final class JournalConsumer {
                     }
                 }));
         context.start();
-        // Ends with the test's JVM, which holds the other end.
-        System.in.read();
+        // Each byte interrupts one of the consumer's threads. It ends with the test's JVM, which holds the other end.
+        for (int which = System.in.read(); which >= 0; which = System.in.read()) {
+            List<Thread> threads = Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread -> thread.getName().matches("(?i).*mssql-?cdc.*"))
+                    .sorted(Comparator.comparing(Thread::getName))
+                    .toList();
+            threads.get(which % threads.size()).interrupt();
+        }
 
         System.exit(0);
     }

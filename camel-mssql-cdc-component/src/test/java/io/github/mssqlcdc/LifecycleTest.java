@@ -184,7 +184,7 @@ class LifecycleTest extends Scenario {
                         "bodyFormat",
                         "json",
                         "delay",
-                        "7")
+                        "PT0.007S")
                 .forEach((name, value) -> assertThat(component
                                 .getComponentPropertyConfigurer()
                                 .configure(context, component, name, value, false))

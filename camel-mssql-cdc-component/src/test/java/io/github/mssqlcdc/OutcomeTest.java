@@ -6,10 +6,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.camel.AggregationStrategy;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
-import org.apache.camel.builder.AggregationStrategies;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.engine.PooledExchangeFactory;
 import org.apache.camel.model.RouteDefinition;
@@ -82,29 +80,6 @@ class OutcomeTest extends Scenario {
     }
 
     @Test
-    void aFailingDeadLetterEndpointIsAFailureOnlyIfCamelReportsIt() {
-        for (boolean hidden : List.of(true, false)) {
-            once.set(true);
-            received.clear();
-            startRoutes(routes -> {
-                routes.errorHandler(routes.deadLetterChannel("direct:dead").deadLetterHandleNewException(hidden));
-                routes.from("direct:dead")
-                        .errorHandler(routes.noErrorHandler())
-                        .throwException(new IllegalStateException("Down too"));
-                routes.from(uri("parcel?checkpointName=" + hidden))
-                        .process(this::record)
-                        .process(flaky);
-            });
-            if (hidden) {
-                expectNoRetry();
-            } else {
-                expectRetry();
-            }
-            stop();
-        }
-    }
-
-    @Test
     void markRollbackOnlyIsAFailure() {
         startRoutes(
                 routes -> from(routes).filter(exchange -> once.getAndSet(false)).markRollbackOnly());
@@ -137,26 +112,6 @@ class OutcomeTest extends Scenario {
             }
         });
         expectRetry();
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"aggregate", "wireTap", "split"})
-    void theGuaranteeEndsWhereCamelCopiesTheExchange(String way) {
-        AggregationStrategy list = AggregationStrategies.groupedBody();
-        startRoutes(routes -> {
-            switch (way) {
-                case "aggregate" ->
-                    from(routes)
-                            .aggregate(routes.constant(1), list)
-                            .completionSize(2)
-                            .to("seda:sink");
-                case "wireTap" -> from(routes).wireTap("seda:sink");
-                default -> from(routes).split(routes.constant("a")).to("seda:sink");
-            }
-            routes.from("seda:sink?pollTimeout=20").process(flaky);
-        });
-        soon().untilFalse(once);
-        expectNoRetry();
     }
 
     @Test

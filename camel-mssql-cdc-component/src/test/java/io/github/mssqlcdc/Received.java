@@ -1,7 +1,7 @@
 package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.Row;
-import io.github.mssqlcdc.delivery.Group;
+import io.github.mssqlcdc.format.Group;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

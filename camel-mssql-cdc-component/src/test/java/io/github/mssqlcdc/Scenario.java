@@ -70,7 +70,8 @@ abstract class Scenario {
     }
 
     static ConditionFactory soon() {
-        return await().atMost(Duration.ofSeconds(System.getProperty("mssql.url") == null ? 30 : 120))
+        return await().atMost(Duration.ofSeconds(
+                        System.getProperty("mssql.url") == null ? Integer.getInteger("wait.seconds", 30) : 120))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(5));
     }

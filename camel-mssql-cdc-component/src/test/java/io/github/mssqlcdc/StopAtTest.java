@@ -90,6 +90,7 @@ class StopAtTest extends Scenario {
 
     @Test
     void aLastingOutageOfTheServerOrTheSinkEndsItWithAnError() {
+        beans.put("clock", new TestClock(100));
         try (CdcDatabase away = CdcDatabase.open()) {
             IntStream.range(0, 50).forEach(attempt -> away.simulator().failNext("sys.databases", 40613));
             startRoutes(routes -> {

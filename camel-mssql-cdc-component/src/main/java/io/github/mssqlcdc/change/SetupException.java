@@ -2,8 +2,8 @@ package io.github.mssqlcdc.change;
 
 import org.jspecify.annotations.Nullable;
 
-/** Something is configured wrongly, and a person must mend it. It fails a start; a running consumer keeps trying. */
-public final class SetupException extends RuntimeException {
+/** Something is configured wrongly, and a person must fix it. It fails a start; a running consumer keeps trying. */
+public class SetupException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public SetupException(String message) {

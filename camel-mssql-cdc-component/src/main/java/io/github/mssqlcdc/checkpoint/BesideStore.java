@@ -37,8 +37,19 @@ final class BesideStore implements CheckpointStore {
     }
 
     @Override
+    public State takeOver(State loaded) {
+        State state = beside.takeOver(loaded);
+        mark();
+        return state;
+    }
+
+    @Override
     public void save(State state) {
         beside.save(state);
+        mark();
+    }
+
+    private void mark() {
         if (!marked) {
             keys.add(MARK);
             marked = true;

@@ -1,7 +1,6 @@
 package io.github.mssqlcdc.checkpoint;
 
 import io.github.mssqlcdc.change.State;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one consumer's state. One thread at a time may use it. */
@@ -10,21 +9,24 @@ public interface CheckpointStore extends AutoCloseable {
     @Nullable
     State load();
 
+    /** Makes the checkpoint this consumer's, and returns it. That is the given state, unless another has been saved since. */
+    default State takeOver(State loaded) {
+        save(loaded);
+        return loaded;
+    }
+
     /** Replaces the saved state, wholly or not at all. Throws {@code HaltException} if another consumer has taken over. */
     void save(State state);
 
-    /**
-     * For how long a save or a confirmation lets this consumer deliver, and so how long the next one must wait for it.
-     * Null where consumers do not take over from each other.
-     */
-    default @Nullable Duration lease() {
-        return null;
+    /** Whether consumers can take the checkpoint from each other, and so need a {@link Lease}. */
+    default boolean needsLease() {
+        return false;
     }
 
     /** Throws {@code HaltException} if another consumer has taken over. Only called where there is a lease. */
     default void confirm() {}
 
-    /** Whether the loaded state was saved by a consumer that may still be running. */
+    /** Whether the checkpoint was taken over from a consumer that may still be running. */
     default boolean wasHeld() {
         return false;
     }

@@ -3,35 +3,48 @@ package io.github.mssqlcdc.checkpoint;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.State;
 import io.github.mssqlcdc.change.UnavailableException;
+import io.github.mssqlcdc.support.Clock;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Saves the state of the last finished step: on a timer, so that a slow route or a slow store does not hold up the other. */
+/**
+ * Holds the last finished state, and saves it. A timer does most saves, so that a slow route or a slow store does not hold up
+ * the other. A save that fails stops delivery until {@link #verify()} succeeds.
+ */
 public final class Checkpointer {
     /** How far past its interval a save may be before delivery waits for it. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
     private final CheckpointStore store;
+    private final Duration interval;
     private final UnaryOperator<RuntimeException> errors;
-    private final @Nullable Duration lease;
-    private final long patienceNanos;
+    private final Clock clock;
+    private final @Nullable Lease lease;
+    private final Duration overdueAfter;
 
     private volatile @Nullable State done;
-    private volatile @Nullable RuntimeException failure;
-    private volatile long currentAt;
-    private volatile long deliverFrom;
     private volatile @Nullable State saved;
-    private boolean closed;
+    private volatile @Nullable Throwable failure;
+    private volatile long savedAt;
+    private volatile boolean closed;
 
     /** Makes one whose store's own exceptions pass through a function that tells outages from wrong settings. */
-    public Checkpointer(CheckpointStore store, Duration interval, UnaryOperator<RuntimeException> errors) {
+    public Checkpointer(CheckpointStore store, Duration interval, UnaryOperator<RuntimeException> errors, Clock clock) {
         this.store = store;
+        this.interval = interval;
         this.errors = errors;
-        this.lease = store.lease();
-        long patience = interval.isZero() ? 0 : interval.plus(GRACE).toNanos();
-        this.patienceNanos = lease == null ? patience : Math.min(patience, lease.toNanos());
+        this.clock = clock;
+        this.lease = store.needsLease() ? new Lease(clock) : null;
+        Duration late = interval.isZero() ? interval : interval.plus(GRACE);
+        this.overdueAfter = lease == null ? late : Collections.min(List.of(late, Lease.DURATION));
+    }
+
+    public Duration interval() {
+        return interval;
     }
 
     public synchronized @Nullable State load() {
@@ -43,19 +56,23 @@ public final class Checkpointer {
         }
     }
 
-    /** Saves the state that delivery begins from, and so takes the checkpoint from whoever had it. */
-    public synchronized void begin(State state) {
+    /** Takes the checkpoint from whoever had it, and returns the state that delivery begins from. */
+    public synchronized State takeOver(State loaded) {
         requireOpen();
-        long now = System.nanoTime();
+        long now = clock.nanos();
+        State state;
         try {
-            store.save(state);
+            state = store.takeOver(loaded);
         } catch (RuntimeException e) {
             throw errors.apply(e);
         }
+        if (lease != null) {
+            lease.acquired(now, store.wasHeld());
+        }
+        savedAt = now;
         saved = state;
         done = state;
-        currentAt = now;
-        deliverFrom = System.nanoTime() + (lease != null && store.wasHeld() ? lease.toNanos() : 0);
+        return state;
     }
 
     private void requireOpen() {
@@ -69,24 +86,20 @@ public final class Checkpointer {
         requireOpen();
         State before = done;
         done = state;
-        try {
-            save();
-        } catch (RuntimeException e) {
-            // The write may have landed, so the old state must be written again.
-            saved = null;
+        if (!save()) {
             done = before;
-            throw e;
+            throwFailure();
         }
     }
 
-    /** The state after the last finished step; null before delivery has begun. */
+    /** The state after the last finished batch; null before the checkpoint is taken over. */
     public @Nullable State done() {
         return done;
     }
 
     /** For how long finished work has been waiting to be saved. */
     public Duration unsavedFor() {
-        return Objects.equals(done, saved) ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - currentAt);
+        return Objects.equals(done, saved) ? Duration.ZERO : clock.since(savedAt);
     }
 
     /** Everything up to this state is done. */
@@ -94,63 +107,75 @@ public final class Checkpointer {
         done = state;
     }
 
-    /**
-     * Ask before each delivery. The answer is no while the last consumer's lease may still run, and an exception while
-     * the checkpoint cannot be written or is another's.
-     */
-    public boolean mayDeliver() {
-        long now = System.nanoTime();
-        if (failure != null || now - currentAt >= patienceNanos) {
+    /** Saves if the timer is behind, or the lease is about to end. Call before each delivery. */
+    public void saveIfDue() {
+        if (failure == null && clock.hasPassed(overdueAfter, savedAt)) {
             save();
         }
-        // The answer may have been so long in coming that another consumer has taken over since.
-        return now - deliverFrom >= 0 && (lease == null || System.nanoTime() - currentAt < lease.toNanos());
     }
 
-    /** For the lanes. Trying again after a failure, and reporting it, is left to the polling thread. */
-    public boolean mayDeliverQuietly() {
-        try {
-            return failure == null && mayDeliver();
-        } catch (RuntimeException e) {
+    /** False after a save has failed, and while the lease is not held. */
+    public boolean allowsDelivery() {
+        return failure == null && !closed && (lease == null || lease.isHeld());
+    }
+
+    public boolean isFailing() {
+        return failure != null;
+    }
+
+    /** Throws while the checkpoint cannot be written, or is another consumer's. */
+    public void verify() {
+        if (failure == null) {
+            saveIfDue();
+        } else {
+            save();
+        }
+        throwFailure();
+    }
+
+    private void throwFailure() {
+        Throwable cause = failure;
+        if (cause instanceof Error error) {
+            throw error;
+        }
+        if (cause != null) {
+            throw errors.apply((RuntimeException) cause);
+        }
+    }
+
+    /** For the timer. */
+    public synchronized void saveIfMoved() {
+        if (!Objects.equals(done, saved)) {
+            save();
+        }
+    }
+
+    /** Returns whether the finished state is now saved. If not, {@link #verify()} says why. */
+    public synchronized boolean save() {
+        State state = done;
+        if (state == null || closed || failure instanceof HaltException) {
             return false;
         }
-    }
-
-    /** For the timer. A failure is kept for {@link #mayDeliver()} to meet again. */
-    public synchronized void saveQuietly() {
         try {
-            if (!Objects.equals(done, saved)) {
-                save();
-            }
-        } catch (RuntimeException e) {
-            failure = e;
-        }
-    }
-
-    public synchronized void save() {
-        if (failure instanceof HaltException halt) {
-            throw halt;
-        }
-        State state = done;
-        if (state == null || closed) {
-            return;
-        }
-        long now = System.nanoTime();
-        try {
+            long now = clock.nanos();
             if (!state.equals(saved)) {
+                // A write that fails may have landed all the same, so what is stored is unknown until one succeeds.
+                saved = null;
                 store.save(state);
                 saved = state;
             } else if (lease != null) {
                 store.confirm();
             }
-        } catch (RuntimeException e) {
-            RuntimeException cause = errors.apply(e);
-            failure = cause;
-            throw cause;
+            if (lease != null) {
+                lease.renewed(now);
+            }
+            // A slow store without a lease gets its full interval between saves.
+            savedAt = lease == null ? clock.nanos() : now;
+            failure = null;
+        } catch (RuntimeException | Error e) {
+            failure = e;
         }
-        // A lease runs from before its write; a slow store without one gets its full interval between saves.
-        currentAt = lease == null ? System.nanoTime() : now;
-        failure = null;
+        return failure == null;
     }
 
     /** Saves once more, and lets the store go. */
@@ -158,22 +183,15 @@ public final class Checkpointer {
         // An interrupt from a forced shutdown would close the file in the middle of the write.
         boolean interrupted = Thread.interrupted();
         try (store) {
-            if (!(failure instanceof HaltException) && !Objects.equals(done, saved)) {
-                saveAtClose();
+            // The first attempt may only find that the connection has gone stale.
+            if (!closed && !Objects.equals(done, saved) && !save() && !save() && !(failure instanceof HaltException)) {
+                throwFailure();
             }
         } finally {
             closed = true;
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
-        }
-    }
-
-    private void saveAtClose() {
-        try {
-            save();
-        } catch (UnavailableException connectionWasStale) {
-            save();
         }
     }
 }

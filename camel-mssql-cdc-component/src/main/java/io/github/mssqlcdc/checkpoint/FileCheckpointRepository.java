@@ -2,6 +2,7 @@ package io.github.mssqlcdc.checkpoint;
 
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.camel.support.service.ServiceSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,16 @@ public final class FileCheckpointRepository extends ServiceSupport implements Re
     @Override
     public boolean replace(String key, @Nullable String expected, String text) {
         return keys().update(entries -> Objects.equals(entries.put(key, text), expected));
+    }
+
+    @Override
+    public String update(String key, Function<@Nullable String, String> change) {
+        KeyFile file = keys();
+        synchronized (file) {
+            String text = change.apply(file.read().get(key));
+            file.update(entries -> !text.equals(entries.put(key, text)));
+            return text;
+        }
     }
 
     @Override

@@ -1,8 +1,10 @@
 package io.github.mssqlcdc.checkpoint;
 
 import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.change.UnavailableException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.camel.processor.idempotent.jdbc.JdbcMessageIdRepository;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +94,20 @@ public final class JdbcCheckpointRepository extends JdbcMessageIdRepository impl
                 jdbcTemplate.queryForObject(
                         update + "; SELECT @@ROWCOUNT", Integer.class, text, PROCESSOR, key, expected),
                 1));
+    }
+
+    @Override
+    public String update(String key, Function<@Nullable String, String> change) {
+        return connection.use(() -> Objects.requireNonNull(transactionTemplate.execute(transaction -> {
+            // The row stays locked until the commit.
+            jdbcTemplate.update("UPDATE " + table + " SET createdAt = SYSUTCDATETIME()" + KEY, PROCESSOR, key);
+            String found = find(key);
+            String text = change.apply(found);
+            if (!replace(key, found, text)) {
+                throw new UnavailableException("Another consumer is creating the same checkpoint in " + table + ".");
+            }
+            return text;
+        })));
     }
 
     private boolean insertText(String key, String text) {

@@ -36,7 +36,7 @@ final class KeptConnection extends SingleConnectionDataSource {
     synchronized <T> T use(Supplier<T> work) {
         try {
             return work.get();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             resetConnection();
             throw e;
         }

@@ -23,6 +23,7 @@ import java.util.function.Predicate;
 /** A file of keys and their texts, locked against other processes and replaced atomically. */
 final class KeyFile {
     private static final String END = "# end ";
+    private static final int MOST_MEGABYTES = 16;
 
     // An OS lock belongs to the process, and closing any channel to its file drops it. So the JVM's users of one file
     // share one object.
@@ -98,6 +99,7 @@ final class KeyFile {
         Map<String, String> entries = new TreeMap<>();
         String end = "";
         try {
+            requireWithinLimit(Files.size(file));
             for (String line : Files.readString(file).strip().split("\r?\n", -1)) {
                 String[] entry = line.split(" ", 2);
                 if (line.startsWith(END)) {
@@ -130,12 +132,22 @@ final class KeyFile {
         entries.forEach((key, value) -> text.append(URLEncoder.encode(key, StandardCharsets.UTF_8))
                 .append(value.isEmpty() ? "" : " " + value)
                 .append('\n'));
+        text.append(end(entries)).append('\n');
+        requireWithinLimit(text.length());
         try {
-            write(text.append(end(entries)).append('\n').toString());
+            write(text.toString());
         } catch (IOException e) {
             throw new UnavailableException("Cannot write the checkpoint file " + file + ": " + e, e);
         }
         return true;
+    }
+
+    private void requireWithinLimit(long bytes) {
+        if (bytes > MOST_MEGABYTES << 20) {
+            throw new SetupException(
+                    "A checkpoint file may have " + MOST_MEGABYTES + " MB at most, so " + file
+                            + " cannot be used. It was left untouched. Check its name, and give each consumer a file of its own.");
+        }
     }
 
     private static String end(Map<String, String> entries) {

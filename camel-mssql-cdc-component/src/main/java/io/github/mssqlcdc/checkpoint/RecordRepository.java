@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.checkpoint;
 
+import java.util.function.Function;
 import org.apache.camel.spi.IdempotentRepository;
 import org.jspecify.annotations.Nullable;
 
@@ -30,4 +31,13 @@ public interface RecordRepository extends IdempotentRepository {
      * @return false if a consumer elsewhere can take a key over
      */
     boolean isExclusive();
+
+    /**
+     * Changes the text under a key, while no other writer can.
+     *
+     * @param key the key
+     * @param change gets what {@link #find} would give, and returns one line of text
+     * @return that text
+     */
+    String update(String key, Function<@Nullable String, String> change);
 }

@@ -2,8 +2,6 @@ package io.github.mssqlcdc.checkpoint;
 
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.State;
-import io.github.mssqlcdc.change.UnavailableException;
-import java.time.Duration;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,7 +13,6 @@ import org.slf4j.LoggerFactory;
  */
 final class RecordStore implements CheckpointStore {
     private static final Logger LOG = LoggerFactory.getLogger(RecordStore.class);
-    private static final Duration LEASE = Duration.ofSeconds(3);
 
     private final RecordRepository repository;
     private final boolean ownsRepository;
@@ -38,18 +35,26 @@ final class RecordStore implements CheckpointStore {
     public @Nullable State load() {
         repository.start();
         stored = repository.find(name);
-        StateJson.Stored found = stored == null ? null : StateJson.read(stored, place);
-        wasHeld = found != null && found.owner() != null;
-        return found == null ? null : found.state();
+        return stored == null ? null : StateJson.read(stored, place).state();
+    }
+
+    /** In one step, because a consumer that saves all the time would always get between a read and a write. */
+    @Override
+    public State takeOver(State loaded) {
+        stored = repository.update(name, text -> {
+            StateJson.Stored found = text == null ? null : StateJson.read(text, place);
+            wasHeld |= found != null && found.owner() != null && !owner.equals(found.owner());
+            return StateJson.write(found == null ? loaded : found.state(), owner);
+        });
+        held = StateJson.read(stored, place).state();
+        return held;
     }
 
     @Override
     public void save(State state) {
         String text = StateJson.write(state, owner);
         if (!repository.replace(name, stored, text)) {
-            if (held == null) {
-                throw new UnavailableException("Another consumer is writing the " + place + ".");
-            }
+
             // A write that reported an error may have landed all the same.
             confirm();
             if (!repository.replace(name, stored, text)) {
@@ -75,8 +80,8 @@ final class RecordStore implements CheckpointStore {
     }
 
     @Override
-    public @Nullable Duration lease() {
-        return repository.isExclusive() ? null : LEASE;
+    public boolean needsLease() {
+        return !repository.isExclusive();
     }
 
     @Override

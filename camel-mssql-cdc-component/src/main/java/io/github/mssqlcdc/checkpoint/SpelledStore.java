@@ -59,6 +59,7 @@ final class SpelledStore implements CheckpointStore {
 
     /** Finds the newest whole state, and everything else that is there. */
     private void scan() {
+        uncertain = true;
         List<Generation> positions = Generation.findAll(keys, POSITION);
         List<Generation> tables = Generation.findAll(keys, TABLES);
         saved = null;

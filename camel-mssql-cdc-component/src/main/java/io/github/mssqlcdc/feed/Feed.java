@@ -7,6 +7,7 @@ import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.State;
 import io.github.mssqlcdc.change.Step;
 import io.github.mssqlcdc.change.Vitals;
+import io.github.mssqlcdc.support.Clock;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Feed {
 
     private final Source source;
     private final FeedOptions options;
+    private final Clock clock;
     private final Sequencer sequencer;
     private final Continuity continuity;
     private final Snapshot snapshot;
@@ -44,7 +46,9 @@ public final class Feed {
         END
     }
 
-    private Feed(Source source, FeedOptions options, State state) {
+    /** Makes one that goes on after a state. It sends no statement yet. */
+    public Feed(Source source, FeedOptions options, State state, Clock clock) {
+        this.clock = clock;
         this.source = source;
         this.options = options;
         this.sequencer = new Sequencer(options);
@@ -56,47 +60,40 @@ public final class Feed {
         this.state = state;
     }
 
-    /** Checks the database, and goes on from the saved state or, without one, from the start point. */
-    public static Feed open(Source source, FeedOptions options, @Nullable State saved) {
+    /**
+     * Where a consumer begins.
+     *
+     * @param tables says which they are, for the log
+     * @param time of the commit at the position; null if the server does not say
+     */
+    public record Start(
+            State state, String tables, @Nullable Instant time) {}
+
+    /** Checks the database, and begins with the saved state or, without one, at the start point. */
+    public static Start start(Source source, FeedOptions options, @Nullable State saved) {
         Source.Database database = source.database();
         String foreign = saved == null ? null : Continuity.foreign(saved, database);
         if (foreign != null) {
             throw new SetupException(foreign);
         }
         Catalog catalog = source.catalog();
-        return new Feed(
-                source, options, saved == null ? FirstState.of(source, database, catalog, options.startFrom()) : saved);
-    }
-
-    /** The state after all that has been read. */
-    public State state() {
-        return state;
-    }
-
-    /** When the commit at the position was made; null if the server does not say. */
-    public @Nullable Instant timeOfPosition() {
+        State state = saved == null ? FirstState.of(source, database, catalog, options.startFrom()) : saved;
         Lsn lsn = state.position().lsn();
         LocalDateTime time = source.log().timeOf(lsn);
-        return time == null ? null : source.log().toInstant(lsn, time);
+        return new Start(
+                state,
+                catalog.describe() + " of database " + database.name(),
+                time == null ? null : source.log().toInstant(lsn, time));
     }
 
-    /** Reads the next page. After a failure, the next call goes on from where the last page ended. */
+    /** Reads the next page. After it has thrown, this feed must not be used again. */
     public Page next() {
         Catalog known = catalog;
         try {
             Sequel sequel = read() ? Sequel.MORE : finishLine.isCrossed(state) ? Sequel.END : Sequel.IDLE;
             return new Page(sequencer.finish(state), sequel, watch.vitals(snapshot.estimatedRows()));
-        } catch (RuntimeException e) {
-            window = null;
-            catalog = null;
-            snapshot.discard();
-            // A statement fails when its table is altered or dropped under it. That is no error, but news.
-            if (e instanceof SetupException
-                    && known != null
-                    && !source.catalog().hasShapeOf(known)) {
-                return new Page(List.of(), Sequel.MORE, watch.vitals(0));
-            }
-            throw e;
+        } catch (SetupException e) {
+            throw known != null && !source.catalog().hasShapeOf(known) ? new TableAlteredException(e) : e;
         }
     }
 
@@ -159,10 +156,10 @@ public final class Feed {
 
     /** Null if there is nothing to read. */
     private @Nullable Window openWindow() {
-        boolean recheck = catalog == null || System.nanoTime() - checkedAt > RECHECK_NANOS;
+        boolean recheck = catalog == null || clock.nanos() - checkedAt > RECHECK_NANOS;
         if (recheck) {
             state = continuity.checkOrigin(state);
-            checkedAt = System.nanoTime();
+            checkedAt = clock.nanos();
         }
         max = source.maxLsn();
         Epoch epoch = state.epoch();

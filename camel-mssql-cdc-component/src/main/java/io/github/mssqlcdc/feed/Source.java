@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The database, as the feed needs it, whichever way it records changes. A call that fails throws
  * {@code UnavailableException} or {@code SetupException}, and no call leaves a result or a transaction open.
  */
-public interface Source {
+public interface Source extends AutoCloseable {
     /** Who the database is. Fails if it cannot be a source at all. */
     Database database();
 
@@ -39,6 +39,10 @@ public interface Source {
     /** For how long the server keeps changes; null where the login cannot see that. */
     @Nullable
     Duration retention();
+
+    /** May be called from any thread. It cuts a running statement short. */
+    @Override
+    void close();
 
     /** The family and the fork are null where the login cannot see them. */
     record Database(

@@ -7,12 +7,13 @@ import io.github.mssqlcdc.change.State;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableState;
 import io.github.mssqlcdc.change.Vitals;
+import io.github.mssqlcdc.support.Clock;
+import io.github.mssqlcdc.support.Throttle;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
@@ -25,7 +26,7 @@ import org.slf4j.LoggerFactory;
 /** A consumer's figures. Any thread may write and read them. A time is in seconds, and NaN while it is not known. */
 public final class Readings {
     private static final Logger LOG = LoggerFactory.getLogger(Readings.class);
-    private static final long WARN_NANOS = TimeUnit.MINUTES.toNanos(10);
+
     private static final int OPERATIONS = Operation.values().length;
 
     private final Map<TableName, AtomicLongArray> changes = new ConcurrentHashMap<>();
@@ -35,7 +36,11 @@ public final class Readings {
     private volatile @Nullable Vitals vitals;
     private volatile Supplier<@Nullable State> done = () -> null;
     private volatile Supplier<Duration> unsavedFor = () -> Duration.ZERO;
-    private long warnedAt = System.nanoTime() - WARN_NANOS;
+    private final Throttle warnings;
+
+    public Readings(Clock clock) {
+        this.warnings = new Throttle(clock, Duration.ofMinutes(10));
+    }
 
     /** Says where a run keeps its finished state, and for how long that has not been saved. */
     public void follow(Supplier<@Nullable State> done, Supplier<Duration> unsavedFor) {
@@ -139,9 +144,8 @@ public final class Readings {
     }
 
     /** Call every few seconds. */
-    public synchronized void warnIfCleanupIsNear(String route) {
-        if (timeLeft() < retention() / 4 && System.nanoTime() - warnedAt >= WARN_NANOS) {
-            warnedAt = System.nanoTime();
+    public void warnIfCleanupIsNear(String route) {
+        if (timeLeft() < retention() / 4 && warnings.tryAcquire()) {
             LOG.warn(
                     "Route {} is {} minutes behind, and the server keeps changes for about {}. Cleanup may overtake it in {}"
                             + " minutes. Mend what holds it up, or raise the retention with sys.sp_cdc_change_job.",

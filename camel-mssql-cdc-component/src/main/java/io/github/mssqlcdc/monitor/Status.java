@@ -24,6 +24,8 @@ public record Status(
         STREAMING(true),
         SNAPSHOTTING(true),
         RECONNECTING(false),
+        MISCONFIGURED(false),
+        FAILING(false),
         STUCK(false),
         CAPTURE_STALLED(false),
         GAP(false),

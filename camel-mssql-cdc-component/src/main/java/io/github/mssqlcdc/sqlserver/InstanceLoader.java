@@ -3,6 +3,7 @@ package io.github.mssqlcdc.sqlserver;
 import io.github.mssqlcdc.change.Capture;
 import io.github.mssqlcdc.change.CaptureMethod;
 import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.support.Texts;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -137,7 +138,8 @@ final class InstanceLoader {
 
     void reportUnusedPartition(Problems problems) {
         if (!partitioned && problems.count() == 0) {
-            problems.add("partitionBy has " + partitionBy + ", which none of the endpoint's tables delivers.");
+            problems.add("partitionBy has " + Texts.abbreviate(partitionBy.toString())
+                    + ", which none of the endpoint's tables delivers.");
         }
     }
 

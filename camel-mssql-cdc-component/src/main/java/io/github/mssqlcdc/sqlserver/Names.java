@@ -5,12 +5,16 @@ import io.github.mssqlcdc.change.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads lists of T-SQL names as people type them: with spaces around the parts, and brackets or quotes around odd ones. */
 public final class Names {
+    /** The most characters of a URI, and of a list of names. */
+    public static final int LONGEST_LIST = 250_000;
+
     private static final int LONGEST = 128;
 
     private static final Pattern PART = Pattern.compile(
@@ -24,6 +28,7 @@ public final class Names {
 
     /** The names of a list that commas or line ends separate, each as its parts. */
     public static List<List<Part>> parse(String option, String list) {
+        requireWithinLimit(option, list);
         List<List<Part>> names = new ArrayList<>();
         List<Part> name = new ArrayList<>();
         Matcher matcher = PART.matcher(list);
@@ -50,6 +55,16 @@ public final class Names {
             }
         } while (!separator.isEmpty());
         return names;
+    }
+
+    public static void requireWithinLimit(String what, String text) {
+        if (text.length() > LONGEST_LIST) {
+            throw new SetupException(String.format(
+                    Locale.ROOT,
+                    "%s may have %,d characters at most. For many tables, write schema.* or *.",
+                    what,
+                    LONGEST_LIST));
+        }
     }
 
     /** A list of names of one part each, in which a dot is just a character. */

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.support.Texts;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -25,7 +26,7 @@ final class Problems {
             throw new SetupException(
                     found.size() == 1
                             ? found.iterator().next()
-                            : found.size() + " things stand in the way:\n- " + String.join("\n- ", found));
+                            : found.size() + " things stand in the way:" + Texts.list(found));
         }
     }
 }

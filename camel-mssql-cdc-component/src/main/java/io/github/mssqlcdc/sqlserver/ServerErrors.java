@@ -1,5 +1,7 @@
 package io.github.mssqlcdc.sqlserver;
 
+import io.github.mssqlcdc.change.ClosedDatabaseException;
+import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.UnavailableException;
 import java.io.IOException;
@@ -64,17 +66,18 @@ public final class ServerErrors {
 
     private ServerErrors() {}
 
-    /** Whether the login was refused its database: a wrong name and a database that is offline look the same. */
-    public static boolean isClosedDatabase(Throwable failure) {
-        return number(failure) == CANNOT_OPEN_DATABASE;
-    }
-
     static boolean isNotVisible(Throwable failure) {
         return NOT_VISIBLE.contains(number(failure));
     }
 
-    /** For a failure that may have a SQLException among its causes. One that has none is taken to pass. */
-    public static RuntimeException translateWrapped(String context, RuntimeException failure) {
+    /** Sorts a checkpoint store's failure. One that has no SQLException among its causes is taken to pass. */
+    public static RuntimeException ofCheckpoint(RuntimeException failure) {
+        if (failure instanceof SetupException
+                || failure instanceof UnavailableException
+                || failure instanceof HaltException) {
+            return failure;
+        }
+        String context = "The checkpoint cannot be read or written. ";
         return causes(failure)
                 .filter(SQLException.class::isInstance)
                 .findFirst()
@@ -96,7 +99,7 @@ public final class ServerErrors {
                     e);
         }
         if (number == CANNOT_OPEN_DATABASE) {
-            return new SetupException(
+            return new ClosedDatabaseException(
                     message + " Check databaseName, and that the login has a user in that database.", e);
         }
         if (causes(e).anyMatch(CertificateException.class::isInstance)) {

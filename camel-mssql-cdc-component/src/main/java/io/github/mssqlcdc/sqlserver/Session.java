@@ -97,6 +97,7 @@ final class Session {
 
     private <T> T run(String sql, boolean optional, RowReader<T> reader, Object... parameters) {
         busy = true;
+        boolean sound = false;
         try (PreparedStatement statement = connect().prepareStatement(sql)) {
             for (int i = 0; i < parameters.length; i++) {
                 // A name or a key must not pass through a code page, whatever sendStringParametersAsUnicode says.
@@ -106,16 +107,21 @@ final class Session {
                     statement.setObject(i + 1, parameters[i] instanceof Lsn lsn ? lsn.bytes() : parameters[i]);
                 }
             }
+            T result;
             try (ResultSet results = statement.executeQuery()) {
-                return reader.read(results);
+                result = reader.read(results);
             }
+            sound = true;
+            return result;
         } catch (SQLException e) {
             RuntimeException failure = ServerErrors.translate("", e);
-            if (!(optional && ServerErrors.isNotVisible(failure))) {
-                disconnect();
-            }
+            sound = optional && ServerErrors.isNotVisible(failure);
             throw failure;
         } finally {
+            // After an Error too, the driver may be in the middle of a reply.
+            if (!sound) {
+                disconnect();
+            }
             busy = false;
             if (closed) {
                 disconnect();

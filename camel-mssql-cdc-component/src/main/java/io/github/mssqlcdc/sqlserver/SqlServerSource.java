@@ -18,7 +18,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The feed's source on SQL Server. */
-public final class SqlServerSource implements Source, AutoCloseable {
+public final class SqlServerSource implements Source {
     private static final String RECOVERY =
             "SELECT family_guid, recovery_fork_guid FROM sys.database_recovery_status WHERE database_id = DB_ID()";
 
@@ -136,7 +136,6 @@ public final class SqlServerSource implements Source, AutoCloseable {
         return recording.retention(server().facts);
     }
 
-    /** May be called from any thread. It cuts a running statement short. */
     @Override
     public void close() {
         session.close();

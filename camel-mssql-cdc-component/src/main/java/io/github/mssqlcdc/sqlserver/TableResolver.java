@@ -1,7 +1,8 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.Spelling;
 import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.support.Spelling;
+import io.github.mssqlcdc.support.Texts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,6 +18,9 @@ final class TableResolver {
     private static final String TABLE = "SELECT OBJECT_ID(?, 'U')";
     private static final String SCHEMA_ID = "SELECT SCHEMA_ID(?)";
     private static final String READS_SCHEMA = "SELECT HAS_PERMS_BY_NAME(?, 'SCHEMA', 'SELECT')";
+
+    /** Each name that is not found is compared with every table, for a hint. */
+    private static final int MOST_PROBLEMS = 100;
 
     private final Session session;
     private final Recording recording;
@@ -67,6 +71,10 @@ final class TableResolver {
     Set<Integer> named(List<InstanceRow.Shape> captured, String user, Problems problems) {
         Set<Integer> ids = new HashSet<>();
         for (TableName table : options.tables().tables()) {
+            if (problems.count() > MOST_PROBLEMS) {
+                problems.add("The other names were not looked up.");
+                break;
+            }
             Integer id = find(session, table);
             if (id == null) {
                 problems.add(table + " does not exist, or the login has no right to it." + hint(table, captured)
@@ -146,7 +154,7 @@ final class TableResolver {
             if (matches.size() != 1) {
                 problems.add(
                         "captureInstances has " + typed + ", which is none of the instances of the endpoint's tables: "
-                                + String.join(", ", tables.keySet()) + ".");
+                                + Texts.abbreviate(String.join(", ", tables.keySet())) + ".");
                 continue;
             }
             String earlier = pins.putIfAbsent(Objects.requireNonNull(tables.get(matches.get(0))), matches.get(0));

@@ -1,17 +1,17 @@
 package io.github.mssqlcdc.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.github.mssqlcdc.change.State;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class CheckpointerTest {
     @Test
     void aConfirmationThatArrivesAfterTheLeaseHasRunOutPermitsNothing() {
+        AtomicLong now = new AtomicLong();
         AtomicBoolean slow = new AtomicBoolean(true);
         CheckpointStore store = new CheckpointStore() {
             @Override
@@ -23,25 +23,25 @@ class CheckpointerTest {
             public void save(State state) {}
 
             @Override
-            public Duration lease() {
-                return Duration.ofMillis(200);
+            public boolean needsLease() {
+                return true;
             }
 
             @Override
             public void confirm() {
-                Instant asked = Instant.now();
-                await().pollDelay(Duration.ZERO)
-                        .until(() -> !slow.get() || Instant.now().isAfter(asked.plus(lease())));
+                now.addAndGet(slow.get() ? Lease.DURATION.toNanos() : 0);
             }
 
             @Override
             public void close() {}
         };
-        Checkpointer checkpointer = new Checkpointer(store, Duration.ZERO, failure -> failure);
-        checkpointer.begin(States.streaming(1, 1));
+        Checkpointer checkpointer = new Checkpointer(store, Duration.ZERO, failure -> failure, now::get);
+        checkpointer.takeOver(States.streaming(1, 1));
 
-        assertThat(checkpointer.mayDeliver()).isFalse();
+        checkpointer.saveIfDue();
+        assertThat(checkpointer.allowsDelivery()).isFalse();
         slow.set(false);
-        await().until(checkpointer::mayDeliver);
+        checkpointer.saveIfDue();
+        assertThat(checkpointer.allowsDelivery()).isTrue();
     }
 }

@@ -41,7 +41,7 @@ class SelectionTest {
 
     @Test
     void refusesANameThatIsTooLong() {
-        assertThatThrownBy(() -> Selection.parse("[" + "a]]".repeat(100_000) + "]"))
+        assertThatThrownBy(() -> Selection.parse("[" + "a]]".repeat(80_000) + "]"))
                 .hasMessageContaining("128");
     }
 }

@@ -45,7 +45,8 @@ final class PropertyCustomizer implements ComponentCustomizer {
                     option,
                     switch (option.type()) {
                         case "boolean" -> "Write true or false.";
-                        case "integer" -> "Write a whole number.";
+                        case "integer" ->
+                            type == long.class ? "Write a time such as 500ms or 5s." : "Write a whole number.";
                         default -> "Write a " + type.getSimpleName() + ".";
                     });
         }

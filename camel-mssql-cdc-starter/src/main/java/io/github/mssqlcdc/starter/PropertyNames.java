@@ -1,7 +1,7 @@
 package io.github.mssqlcdc.starter;
 
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.change.Spelling;
+import io.github.mssqlcdc.support.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -109,7 +109,7 @@ class BindingTest {
             pasword     | hunter2                     | Did you mean camel.component.mssql-cdc.password?
             tables[0]   | hunter2                     | mssql-cdc.tables is a list
             greedy      | hunter2                     | mssql-cdc.greedy cannot be used. Write true or false.
-            delay       | hunter2                     | mssql-cdc.delay cannot be used. Write a whole number.
+            delay       | hunter2                     | mssql-cdc.delay cannot be used. Write a time such as
             data-source | jdbc:x;password=hunter2     | a bean of type DataSource
             data-source | '#route'                    | a bean of type DataSource
             jdbc-url    | {{nowhere}};password=hunter2 | mssql-cdc.jdbc-url cannot be used

@@ -13,6 +13,7 @@ import org.apache.camel.Producer;
 import org.apache.camel.spi.IdempotentRepository;
 import org.apache.camel.support.DefaultEndpoint;
 import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Stands for an mssql-cdc endpoint that is configured through setters, so that no property passes through its URI. */
 public final class SourceEndpoint extends DefaultEndpoint {
@@ -29,6 +30,7 @@ public final class SourceEndpoint extends DefaultEndpoint {
     private final Map<String, String> values = new HashMap<>();
     private final Options options = new Options(values);
     private final int number = COUNT.incrementAndGet();
+    private @Nullable MssqlCdcEndpoint delegate;
 
     /** {@return the map that the Kamelet's template fills} */
     public Map<String, String> getOptions() {
@@ -47,16 +49,25 @@ public final class SourceEndpoint extends DefaultEndpoint {
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
+        // One for all starts of the route, so that each consumer knows what the last has left in flight.
+        if (delegate == null) {
+            delegate = configure();
+        }
+        return delegate.createConsumer(processor);
+    }
+
+    private MssqlCdcEndpoint configure() throws Exception {
+        Map<String, Object> parameters = new HashMap<>();
+        options.ifGiven("delay", given -> parameters.put("delay", given));
         MssqlCdcEndpoint endpoint = (MssqlCdcEndpoint)
-                getCamelContext().getComponent("mssql-cdc").createEndpoint("mssql-cdc:kamelet-" + number);
+                getCamelContext().getComponent("mssql-cdc").createEndpoint("mssql-cdc:kamelet-" + number, parameters);
         endpoint.setTables(options.text("tables"));
-        options.ifGiven("delay", given -> endpoint.setDelay(options.number("delay", 1, 86_400_000)));
         MssqlCdcConfiguration configuration = endpoint.getConfiguration();
         connect(configuration);
         chooseChanges(configuration);
         chooseCheckpoint(configuration);
         ServiceHelper.startService(endpoint);
-        return endpoint.createConsumer(processor);
+        return endpoint;
     }
 
     private void connect(MssqlCdcConfiguration configuration) {

@@ -17,8 +17,7 @@ final class WebhookRoutes extends RouteBuilder {
     public void configure() {
         from("mssql-cdc:{{mssql.tables}}?bodyFormat=json")
                 .routeId("webhook")
-                // By default Camel reports success when the dead letter endpoint fails too, and the change is lost.
-                .errorHandler(deadLetterChannel("direct:dead-letter").deadLetterHandleNewException(false))
+                .errorHandler(deadLetterChannel("direct:dead-letter"))
                 // The failure goes back to the consumer, which redelivers with back-off and never gives up. The last
                 // step is needed: a clause without steps of its own falls through to the dead letter channel.
                 .onException(Throwable.class)

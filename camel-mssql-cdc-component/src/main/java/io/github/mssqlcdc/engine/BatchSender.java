@@ -1,0 +1,101 @@
+package io.github.mssqlcdc.engine;
+
+import io.github.mssqlcdc.change.Event;
+import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.support.Throttle;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes the attempts to deliver batches, and knows which ones the sink keeps failing. Any thread may use it. */
+final class BatchSender {
+    private static final Logger LOG = LoggerFactory.getLogger(BatchSender.class);
+
+    private final EngineParts parts;
+    private final Throttle log;
+    private final Map<PendingDelivery, Status> stuck = new HashMap<>();
+    private boolean logged;
+    private volatile boolean closed;
+
+    BatchSender(EngineParts parts) {
+        this.parts = parts;
+        this.log = Throttle.oncePerMinute(parts.clock());
+    }
+
+    /** Returns false if the batch failed, or if the checkpoint does not allow an attempt now. */
+    boolean attempt(PendingDelivery delivery) {
+        parts.checkpointer().saveIfDue();
+        if (!parts.checkpointer().allowsDelivery()) {
+            return false;
+        }
+        String failure;
+        try {
+            // In this order, whoever closes this sender and then finds nothing in flight knows that nothing will start.
+            parts.inFlight().add(delivery);
+            if (closed) {
+                return false;
+            }
+            delivery.beginAttempt();
+            failure = parts.sink().send(delivery.batch, delivery.index, delivery.size);
+        } finally {
+            parts.inFlight().remove(delivery);
+            // An interrupt that is left now was meant for the sink. A stop does not rely on one.
+            Thread.interrupted();
+        }
+        if (failure != null) {
+            failed(delivery, failure);
+            return false;
+        }
+        if (delivery.backoff.failures() > 0) {
+            passed(delivery);
+        }
+        for (Event event : delivery.batch.events()) {
+            parts.readings().delivered(event.change());
+        }
+        return true;
+    }
+
+    private synchronized void failed(PendingDelivery delivery, String cause) {
+        delivery.backoff.fail();
+        parts.readings().failed(delivery.batch.last().change());
+        String reason = "The route failed the " + delivery.batch.describe() + " with " + cause + " (attempt "
+                + delivery.backoff.failures() + ")";
+        Status status = stuck.merge(
+                delivery,
+                delivery.stuck(reason),
+                (first, now) -> new Status(now.activity(), reason, first.since(), now.eventId()));
+        if (!closed && log.tryAcquire()) {
+            logged = true;
+            LOG.warn(
+                    "{}. It is sent again until it succeeds, and what must follow it waits. Its event id is {}.",
+                    reason,
+                    status.eventId());
+        }
+    }
+
+    private synchronized void passed(PendingDelivery delivery) {
+        stuck.remove(delivery);
+        if (stuck.isEmpty() && logged) {
+            logged = false;
+            LOG.info("The {} went through, and nothing is stuck any more.", delivery.batch.describe());
+        }
+    }
+
+    /** The status of the oldest batch that the sink keeps failing; null if there is none. */
+    synchronized @Nullable Status oldestFailing() {
+        return stuck.values().stream()
+                .min(Comparator.comparing(status -> String.valueOf(status.eventId())))
+                .orElse(null);
+    }
+
+    void close() {
+        closed = true;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+}

@@ -1,0 +1,303 @@
+package io.github.mssqlcdc.engine;
+
+import io.github.mssqlcdc.change.ClosedDatabaseException;
+import io.github.mssqlcdc.change.HaltException;
+import io.github.mssqlcdc.change.State;
+import io.github.mssqlcdc.change.UnavailableException;
+import io.github.mssqlcdc.checkpoint.Checkpointer;
+import io.github.mssqlcdc.feed.Amendments;
+import io.github.mssqlcdc.feed.Feed;
+import io.github.mssqlcdc.feed.TableAlteredException;
+import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.support.RepeatingThread;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One run of a consumer, from its start to its stop. The last finished checkpoint is the only truth: after an exception, an
+ * Error, an interrupt or an operator's command, the delivery loop is dropped with all that it has read ahead, and a new one
+ * begins from there.
+ */
+public final class ChangeEngine {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeEngine.class);
+    private static final Duration QUIET_WAIT = Duration.ofSeconds(20);
+    private static final String IN_FLIGHT = "An Exchange is still in flight.";
+
+    private final EngineParts parts;
+    private final Checkpointer checkpointer;
+    private final RunState state = new RunState();
+    private final EngineStatus status;
+    private final JobEnd job;
+    private final SourceThread sourceThread;
+    private final List<RepeatingThread> timers = new CopyOnWriteArrayList<>();
+    // Held by a poll or by a command. It is fair, so commands queue up for it and run between batches.
+    private final ReentrantLock turn = new ReentrantLock(true);
+
+    private @Nullable Future<State> connecting;
+    private volatile boolean hasCheckpoint;
+    private volatile @Nullable DeliveryLoop loop;
+    private boolean ended;
+
+    public ChangeEngine(EngineParts parts) {
+        this.parts = parts;
+        this.checkpointer = parts.checkpointer();
+        this.status = new EngineStatus(parts.readings(), parts.clock());
+        this.job = new JobEnd(parts.clock());
+        this.sourceThread = new SourceThread(parts.threads());
+    }
+
+    /** Throws if something is configured wrongly. A server that is merely away is left for the polls to reach. */
+    public void start(String routeId) throws InterruptedException {
+        parts.readings().follow(checkpointer::done, checkpointer::unsavedFor);
+        try {
+            awaitConnection(state::isOpen);
+            status.working(null, null);
+        } catch (UnavailableException | ClosedDatabaseException e) {
+            // A database that this consumer has read before is not mistyped, but offline.
+            if (e instanceof ClosedDatabaseException && !hasCheckpoint) {
+                throw e;
+            }
+            status.failed(e);
+            LOG.warn("The consumer starts, and keeps trying to connect. {}", e.getMessage());
+        }
+        if (!checkpointer.interval().isZero()) {
+            repeat("MssqlCdcCheckpoint", checkpointer.interval(), checkpointer::saveIfMoved);
+        }
+        repeat("MssqlCdcLag", Duration.ofSeconds(2), () -> parts.readings().warnIfCleanupIsNear(routeId));
+    }
+
+    private void repeat(String name, Duration delay, Runnable task) {
+        timers.add(new RepeatingThread(work -> parts.threads().apply(name, work), delay, delay, task).start());
+    }
+
+    /** Returns the checkpoint to read from, or null if the wait is no longer wanted. */
+    private @Nullable State awaitConnection(BooleanSupplier wanted) throws InterruptedException {
+        Future<State> attempt = connecting == null ? sourceThread.submit(this::connect) : connecting;
+        connecting = null;
+        State from = sourceThread.await(attempt, wanted);
+        if (from == null) {
+            connecting = attempt;
+        }
+        return from;
+    }
+
+    /** Checks the source against the checkpoint, and only then takes the checkpoint from whoever had it. */
+    private State connect() {
+        State done = checkpointer.done();
+        if (done != null) {
+            return done;
+        }
+        State saved = checkpointer.load();
+        hasCheckpoint = saved != null;
+        Feed.Start start = Feed.start(parts.source(), parts.feed(), saved);
+        parts.readings().reached(start.time());
+        State from = checkpointer.takeOver(start.state());
+        LOG.info(
+                "Reading {}; {} {}{}.",
+                start.tables(),
+                saved == null ? "starting after" : "resuming at",
+                from.describe(from.position().lsn()),
+                from.awaitsCopy() ? ", with a snapshot" : "");
+        return from;
+    }
+
+    /** Delivers what there is, up to the limit, and returns how many Exchanges that was. Throws what is worth reporting. */
+    public int poll() {
+        if (!state.isRunning() || !turn.tryLock()) {
+            return 0;
+        }
+        try {
+            if (ended || !status.isDue()) {
+                return 0;
+            }
+            // A checkpoint that cannot be written only holds delivery up. What has been read stays right.
+            checkpointer.verify();
+            return advance();
+        } catch (TableAlteredException e) {
+            return 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return 0;
+        } catch (RuntimeException | Error e) {
+            RuntimeException report = state.isOpen() ? status.failed(e) : null;
+            if (report instanceof HaltException) {
+                dropLoop();
+                job.fail(report);
+            }
+            if (report != null) {
+                throw report;
+            }
+            return 0;
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private int advance() throws InterruptedException {
+        boolean sound = false;
+        try {
+            DeliveryLoop current = loop == null ? beginLoop() : loop;
+            int count = current == null ? 0 : advance(current);
+            sound = true;
+            return count;
+        } finally {
+            if (!sound || !state.isOpen()) {
+                dropLoop();
+            }
+        }
+    }
+
+    private int advance(DeliveryLoop current) throws InterruptedException {
+        int count = current.advance();
+        if (count > 0) {
+            job.progress();
+        }
+        if (state.isRunning() && !checkpointer.isFailing()) {
+            status.working(current.failing(), current.stall());
+        }
+        if (current.hasEnded() && checkpointer.save()) {
+            job.succeed();
+            ended = true;
+        }
+        return count;
+    }
+
+    private @Nullable DeliveryLoop beginLoop() throws InterruptedException {
+        PendingDelivery earlier = parts.inFlight().oldest();
+        if (earlier != null) {
+            status.waitingFor(earlier);
+            return null;
+        }
+        State from = checkpointer.done() == null ? awaitConnection(state::isRunning) : checkpointer.done();
+        loop = from == null ? null : new DeliveryLoop(parts, state, sourceThread, from);
+        return loop;
+    }
+
+    private void dropLoop() {
+        DeliveryLoop dropped = loop;
+        loop = null;
+        if (dropped != null) {
+            dropped.close();
+        }
+    }
+
+    /** Pauses delivery, saves the checkpoint that the command works out, and goes on from it. If it throws, nothing has changed. */
+    public void run(OperatorCommand command) throws InterruptedException {
+        if (turn.isHeldByCurrentThread() || parts.inFlight().includesCurrentThread()) {
+            throw new UnavailableException(IN_FLIGHT);
+        }
+        state.beginCommand();
+        try {
+            if (!turn.tryLock(QUIET_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new UnavailableException(IN_FLIGHT);
+            }
+            try {
+                if (!awaitQuiet()) {
+                    throw new UnavailableException(IN_FLIGHT);
+                }
+                apply(command);
+            } finally {
+                turn.unlock();
+            }
+        } finally {
+            state.endCommand();
+        }
+    }
+
+    private void apply(OperatorCommand command) throws InterruptedException {
+        State done = checkpointer.done();
+        if (done == null) {
+            throw new UnavailableException(
+                    "The consumer has not connected yet. " + status.current().reason());
+        }
+        DeliveryLoop current = loop;
+        OperatorCommand.Situation now = new OperatorCommand.Situation(
+                done,
+                current == null ? null : current.stuckBatch(),
+                status.current(),
+                new Amendments(parts.source(), parts.feed()));
+        Feed.Start next = state.isOpen()
+                ? sourceThread.await(
+                        sourceThread.submit(() -> Feed.start(parts.source(), parts.feed(), command.apply(now))),
+                        state::isOpen)
+                : null;
+        if (next == null) {
+            throw new UnavailableException("The consumer has stopped.");
+        }
+        checkpointer.replace(next.state());
+        dropLoop();
+        parts.readings().reached(next.time());
+        status.working(null, null);
+    }
+
+    /** Lets no new change start. Those in flight, and those that they have overtaken, are finished. */
+    public void pause() {
+        state.setPaused(true);
+    }
+
+    public void resume() {
+        state.setPaused(false);
+    }
+
+    /** Whether a clean stop has anything to wait for. A thread that delivers would be waiting for itself. */
+    public boolean isBusy() {
+        DeliveryLoop current = loop;
+        return current != null
+                && !parts.inFlight().includesCurrentThread()
+                && (current.isBusy()
+                        || (turn.isLocked() && !state.hasCommand())
+                        || !parts.inFlight().isEmpty());
+    }
+
+    /** Waits a while for a paused engine to finish, and says whether it has. */
+    public boolean awaitQuiet() throws InterruptedException {
+        long begin = parts.clock().nanos();
+        while (isBusy()) {
+            if (parts.clock().hasPassed(QUIET_WAIT, begin)) {
+                return false;
+            }
+            TimeUnit.MILLISECONDS.sleep(5);
+        }
+        return true;
+    }
+
+    /** Any thread may ask. */
+    public Status status() {
+        DeliveryLoop current = loop;
+        Status known = status.current();
+        // While the route does not return, no poll can report it.
+        Status blocked = current == null || !known.activity().isHealthy() ? null : current.blocked();
+        return blocked == null ? known : blocked;
+    }
+
+    /** How a consumer with stopAt has ended; not done while it runs on. Call after each poll. */
+    public CompletableFuture<Boolean> jobOutcome() {
+        return job.outcome(status.current());
+    }
+
+    /** Saves the checkpoint once more, and lets the source and the store go. */
+    public void close() {
+        state.close();
+        DeliveryLoop last = loop;
+        dropLoop();
+        try {
+            if (last != null) {
+                last.interruptLanes();
+            }
+            checkpointer.close();
+        } finally {
+            parts.source().close();
+            timers.forEach(RepeatingThread::stop);
+            sourceThread.close();
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package io.github.mssqlcdc.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where the engine delivers. With lanes, several threads call it at once. */
+public interface ChangeSink {
+    /**
+     * Delivers a batch, and returns only when nothing is working on it any more.
+     *
+     * @param index the batch's place among those of its poll
+     * @param size how many batches that poll has
+     * @return null if the batch is done; otherwise the kind of failure, with no value of a row in it
+     * @throws io.github.mssqlcdc.change.HaltException if the sink can never take it safely
+     */
+    @Nullable
+    String send(ChangeBatch batch, int index, int size);
+}

@@ -1,0 +1,203 @@
+package io.github.mssqlcdc.engine;
+
+import io.github.mssqlcdc.change.State;
+import io.github.mssqlcdc.feed.Feed;
+import io.github.mssqlcdc.monitor.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads from the last finished checkpoint on, and delivers. A batch that fails is sent again, and nothing that must follow it
+ * overtakes it. Once anything here has thrown, the engine closes this loop and makes a new one.
+ */
+final class DeliveryLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(DeliveryLoop.class);
+    private static final Duration BLOCKED_AFTER = Duration.ofMinutes(1);
+
+    private final EngineParts parts;
+    private final RunState state;
+    private final ReadAhead pages;
+    private final Deque<ChangeBatch> waiting = new ArrayDeque<>();
+    private final Grouper grouper;
+    private final BatchSender sender;
+    private final @Nullable Lanes lanes;
+
+    private Feed.Sequel sequel = Feed.Sequel.MORE;
+    private @Nullable String stall;
+    private @Nullable RuntimeException readFailure;
+    // What the polling thread is sending, or is to send again.
+    private volatile @Nullable PendingDelivery current;
+
+    DeliveryLoop(EngineParts parts, RunState state, SourceThread sourceThread, State from) {
+        this.parts = parts;
+        this.state = state;
+        this.pages = new ReadAhead(
+                new Feed(parts.source(), parts.feed(), from, parts.clock()),
+                sourceThread,
+                parts.clock(),
+                parts.delivery().slowsWhenIdle());
+        this.grouper = new Grouper(parts.delivery(), waiting);
+        this.sender = new BatchSender(parts);
+        this.lanes = parts.delivery().concurrency() > 1 ? new Lanes(parts, sender, state, this::finish) : null;
+    }
+
+    /** Delivers, or hands to the lanes, as much as one poll may. Returns how many Exchanges that was. */
+    int advance() throws InterruptedException {
+        if (lanes != null) {
+            lanes.verify();
+        }
+        boolean read;
+        int count;
+        // A page may hold nothing to deliver, and Camel would then wait before it asked for the next.
+        do {
+            read = waiting.isEmpty() && sequel != Feed.Sequel.END && readFailure == null && readPage();
+            count = deliver();
+        } while (count == 0 && read && sequel == Feed.Sequel.MORE);
+        // The lanes first finish the pages before the failure, so that none of those changes is repeated.
+        if (readFailure != null && isFinished()) {
+            throw readFailure;
+        }
+        if (read && sequel != Feed.Sequel.MORE && stall == null && waiting.isEmpty() && oldestUnfinished() == null) {
+            parts.readings().reached(Instant.now());
+        }
+        return count;
+    }
+
+    private boolean readPage() throws InterruptedException {
+        Feed.Page page;
+        try {
+            page = pages.next(state);
+        } catch (RuntimeException e) {
+            readFailure = e;
+            return false;
+        }
+        if (page != null) {
+            grouper.add(page.steps());
+            sequel = page.sequel();
+            stall = page.vitals().stall();
+            parts.readings().observe(page.vitals());
+        }
+        return page != null;
+    }
+
+    private int deliver() throws InterruptedException {
+        int size = (int) waiting.stream()
+                .filter(batch -> !batch.events().isEmpty())
+                .limit(parts.delivery().perPoll())
+                .count();
+        int count = 0;
+        while (!waiting.isEmpty()) {
+            ChangeBatch batch = waiting.element();
+            boolean exchange = !batch.events().isEmpty();
+            if (exchange && (count == size || !state.isRunning())) {
+                break;
+            }
+            PendingDelivery again = current;
+            if (!pass(again == null ? new PendingDelivery(batch, count, size, parts.clock()) : again)) {
+                break;
+            }
+            waiting.remove();
+            count += exchange ? 1 : 0;
+        }
+        return count;
+    }
+
+    private boolean pass(PendingDelivery delivery) throws InterruptedException {
+        ChangeBatch batch = delivery.batch;
+        if (lanes != null && !batch.isBarrier()) {
+            return lanes.offer(delivery);
+        }
+        if (lanes != null && !(lanes.awaitEmpty() && state.isRunning())) {
+            return false;
+        }
+        if (!batch.events().isEmpty()) {
+            current = delivery;
+            if (!delivery.backoff.isDue() || !sender.attempt(delivery)) {
+                return false;
+            }
+            current = null;
+        }
+        finish(batch);
+        if (batch.milestone() != null) {
+            if (!parts.checkpointer().save()) {
+                return false;
+            }
+            LOG.info("{}", batch.milestone());
+        }
+        return true;
+    }
+
+    /** Everything up to and including this batch is done. */
+    private void finish(ChangeBatch batch) {
+        parts.checkpointer().advance(batch.state());
+        if (!batch.events().isEmpty()) {
+            parts.readings().reached(batch.last().change().commitTime());
+        }
+    }
+
+    private boolean isFinished() throws InterruptedException {
+        return waiting.isEmpty() && (lanes == null || lanes.awaitEmpty());
+    }
+
+    /** Whether a job's last change is done. */
+    boolean hasEnded() throws InterruptedException {
+        return sequel == Feed.Sequel.END && isFinished();
+    }
+
+    /** Whether the lanes have work that a clean stop must wait for. Any thread may ask. */
+    boolean isBusy() {
+        return lanes != null && lanes.isBusy();
+    }
+
+    private @Nullable PendingDelivery oldestUnfinished() {
+        PendingDelivery own = current;
+        return own == null && lanes != null ? lanes.oldestUnfinished() : own;
+    }
+
+    /** Why capture is taken to be stalled; null if it is not. */
+    @Nullable
+    String stall() {
+        return stall;
+    }
+
+    /** The oldest change that the route keeps failing; null if there is none. */
+    @Nullable
+    Status failing() {
+        return sender.oldestFailing();
+    }
+
+    /** The oldest change, if the route has had it for long and not returned. Any thread may ask. */
+    @Nullable
+    Status blocked() {
+        PendingDelivery oldest = oldestUnfinished();
+        return oldest != null && oldest.age().compareTo(BLOCKED_AFTER) > 0
+                ? oldest.stuck("The route has not finished with the " + oldest.batch.describe())
+                : null;
+    }
+
+    /** The oldest unfinished batch, if the route has failed it. */
+    @Nullable
+    ChangeBatch stuckBatch() {
+        PendingDelivery oldest = oldestUnfinished();
+        return oldest == null || oldest.backoff.failures() == 0 ? null : oldest.batch;
+    }
+
+    /** No attempt starts after this, and the lanes no longer move the checkpoint. Any thread may call it. */
+    void close() {
+        sender.close();
+        if (lanes != null) {
+            lanes.close();
+        }
+    }
+
+    void interruptLanes() {
+        if (lanes != null) {
+            lanes.interrupt();
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.github.mssqlcdc.engine;
+
+import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.Operation;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.State;
+import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.feed.Amendments;
+import io.github.mssqlcdc.feed.GapPolicy;
+import io.github.mssqlcdc.feed.StartPoint;
+import io.github.mssqlcdc.monitor.Status;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Something that an operator asks of a running engine. It only works out the checkpoint to go on from. */
+@FunctionalInterface
+public interface OperatorCommand {
+    /** Throws if it cannot be done. */
+    State apply(Situation now);
+
+    /**
+     * What a command can see.
+     *
+     * @param done the last finished checkpoint
+     * @param stuck the batch after it, if the route has failed that
+     */
+    record Situation(State done, @Nullable ChangeBatch stuck, Status status, Amendments amendments) {}
+
+    static OperatorCommand snapshotAgain(TableName table) {
+        return now -> now.amendments.copyAgain(now.done, table);
+    }
+
+    static OperatorCommand passGap(GapPolicy policy) {
+        return now -> {
+            if (now.status.activity() != Status.Activity.GAP) {
+                throw new SetupException("The consumer has not stopped at a gap.");
+            }
+            return now.amendments.passGaps(now.done, policy);
+        };
+    }
+
+    static OperatorCommand moveTo(StartPoint point) {
+        return now -> now.amendments.moveTo(now.done, point);
+    }
+
+    static OperatorCommand skipChange(String eventId) {
+        return now -> {
+            ChangeBatch batch = now.stuck;
+            if (batch == null) {
+                throw new SetupException("The consumer is not stuck on a change.");
+            }
+            if (!batch.last().id().equals(eventId)) {
+                throw new SetupException(
+                        "The consumer is stuck on " + batch.last().id() + ".");
+            }
+            if (batch.events().size() > 1) {
+                throw new SetupException("It is stuck on a " + batch.describe()
+                        + ". Restart with groupBy=change to find the one that fails.");
+            }
+            Change change = batch.last().change();
+            if (change.operation() == Operation.SNAPSHOT && change.key() == null) {
+                throw new SetupException(
+                        "The snapshot of a table without a key would start over, and bring this row again.");
+            }
+            LoggerFactory.getLogger(OperatorCommand.class).warn("Skipping the {}.", batch.describe());
+            return batch.state();
+        };
+    }
+}

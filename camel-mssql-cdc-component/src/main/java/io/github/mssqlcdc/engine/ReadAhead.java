@@ -1,0 +1,48 @@
+package io.github.mssqlcdc.engine;
+
+import io.github.mssqlcdc.feed.Feed;
+import io.github.mssqlcdc.support.Clock;
+import io.github.mssqlcdc.support.Throttle;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the next page while this one is delivered. After it has thrown, it must not be used again. */
+final class ReadAhead {
+    private static final Duration IDLE_AFTER = Duration.ofSeconds(30);
+    private static final Duration IDLE_PERIOD = Duration.ofSeconds(1);
+
+    private final Feed feed;
+    private final SourceThread thread;
+    private final Clock clock;
+    private final @Nullable Throttle idleReads;
+    private @Nullable Future<Feed.Page> reading;
+    private long activeAt;
+
+    ReadAhead(Feed feed, SourceThread thread, Clock clock, boolean slowsWhenIdle) {
+        this.feed = feed;
+        this.thread = thread;
+        this.clock = clock;
+        this.idleReads = slowsWhenIdle ? new Throttle(clock, IDLE_PERIOD) : null;
+        this.activeAt = clock.nanos();
+    }
+
+    /** Returns null if the engine pauses, and the read goes on in the background; or if quiet tables are not due a look. */
+    Feed.@Nullable Page next(RunState state) throws InterruptedException {
+        if (reading == null) {
+            if (idleReads != null && clock.hasPassed(IDLE_AFTER, activeAt) && !idleReads.tryAcquire()) {
+                return null;
+            }
+            reading = thread.submit(feed::next);
+        }
+        Feed.Page page = thread.await(reading, state::isRunning);
+        if (page != null) {
+            boolean more = page.sequel() == Feed.Sequel.MORE;
+            reading = more ? thread.submit(feed::next) : null;
+            if (more || page.steps().stream().anyMatch(step -> step.event() != null)) {
+                activeAt = clock.nanos();
+            }
+        }
+        return page;
+    }
+}

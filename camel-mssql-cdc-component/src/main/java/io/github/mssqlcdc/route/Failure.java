@@ -1,0 +1,36 @@
+package io.github.mssqlcdc.route;
+
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an Exchange failed.
+ *
+ * @param exception null for a rollback
+ */
+record Failure(@Nullable Throwable exception, boolean seenByErrorHandler) {
+    /** Null if the Exchange has not failed. */
+    static @Nullable Failure of(Exchange exchange) {
+        // Camel calls a rollback complete.
+        return exchange.getException() != null || exchange.isRollbackOnly() || exchange.isRollbackOnlyLast()
+                ? new Failure(
+                        exchange.getException(), exchange.getExchangeExtension().isFailureHandled())
+                : null;
+    }
+
+    /** Only an exception's class is told: its message is the route's, and may quote the row. */
+    String kind() {
+        return exception == null ? "a rollback" : exception.getClass().getName();
+    }
+
+    /** Fails another Exchange in the same way, so that no error handler takes the failure up a second time. */
+    void passTo(Exchange other) {
+        if (exception == null) {
+            other.setRollbackOnly(true);
+        } else {
+            other.setException(exception);
+            other.getExchangeExtension().setErrorHandlerHandled(seenByErrorHandler ? Boolean.FALSE : null);
+            other.getExchangeExtension().setFailureHandled(seenByErrorHandler);
+        }
+    }
+}

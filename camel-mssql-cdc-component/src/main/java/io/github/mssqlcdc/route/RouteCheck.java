@@ -1,0 +1,147 @@
+package io.github.mssqlcdc.route;
+
+import io.github.mssqlcdc.support.Texts;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Channel;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Navigate;
+import org.apache.camel.Processor;
+import org.apache.camel.Route;
+import org.apache.camel.Traceable;
+import org.apache.camel.processor.Enricher;
+import org.apache.camel.processor.RecipientList;
+import org.apache.camel.processor.RoutingSlip;
+import org.apache.camel.processor.SendDynamicProcessor;
+import org.apache.camel.processor.SendProcessor;
+import org.apache.camel.processor.Splitter;
+import org.apache.camel.processor.errorhandler.RedeliveryErrorHandler;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for {@link UnsafeSteps} in a route, and in those that it reaches through direct:, seda: and Kamelets. */
+final class RouteCheck {
+    private static final String INTRODUCTION = "This route can lose changes, so mssql-cdc does not deliver to it:";
+
+    private final CamelContext context;
+    private final Map<Route, Optional<String>> ofChanges = new ConcurrentHashMap<>();
+    private final Map<Route, Optional<String>> ofGroups = new ConcurrentHashMap<>();
+
+    RouteCheck(CamelContext context) {
+        this.context = context;
+    }
+
+    /**
+     * Returns null for a safe route.
+     *
+     * @param grouped whether the Exchange that enters it holds several changes
+     */
+    @Nullable
+    String refusal(Route route, boolean grouped) {
+        Map<Route, Optional<String>> known = grouped ? ofGroups : ofChanges;
+        Optional<String> refusal = known.get(route);
+        if (refusal == null) {
+            Walk walk = new Walk();
+            walk.route(route, grouped);
+            refusal =
+                    walk.problems.isEmpty() ? Optional.empty() : Optional.of(INTRODUCTION + Texts.list(walk.problems));
+            known.put(route, refusal);
+        }
+        return refusal.orElse(null);
+    }
+
+    static @Nullable String refusal(Endpoint endpoint) {
+        String problem = UnsafeSteps.problem(endpoint);
+        return problem == null ? null : INTRODUCTION + Texts.list(List.of(problem));
+    }
+
+    /** A wireTap has no children here, so what lies behind one is never seen. */
+    private final class Walk {
+        private final Set<String> problems = new LinkedHashSet<>();
+        private final Set<Object> seenWithChanges = Collections.newSetFromMap(new IdentityHashMap<>());
+        private final Set<Object> seenWithGroups = Collections.newSetFromMap(new IdentityHashMap<>());
+
+        private boolean isNew(Object node, boolean grouped) {
+            return (grouped ? seenWithGroups : seenWithChanges).add(node);
+        }
+
+        private void add(Route route, @Nullable String problem) {
+            if (problem != null) {
+                problems.add("Route " + route.getId() + ": " + problem);
+            }
+        }
+
+        void route(Route route, boolean grouped) {
+            if (isNew(route, grouped)) {
+                add(route, UnsafeSteps.problem(route));
+                step(route, route.getProcessor(), grouped);
+                route.getOnExceptions().forEach(step -> step(route, step, grouped));
+                route.getOnCompletions().forEach(step -> step(route, step, grouped));
+            }
+        }
+
+        private void step(Route route, @Nullable Processor step, boolean grouped) {
+            if (step == null || !isNew(step, grouped)) {
+                return;
+            }
+            add(route, UnsafeSteps.problem(context, step, grouped));
+            if (step instanceof Channel channel) {
+                // Its error handler, and what intercepts it.
+                step(route, channel.getOutput(), grouped);
+            }
+            if (step instanceof RedeliveryErrorHandler handler) {
+                step(route, handler.getDeadLetter(), grouped);
+            }
+            if (step instanceof Navigate<?> parent && parent.hasNext()) {
+                for (Object child : parent.next()) {
+                    step(route, child instanceof Processor next ? next : null, grouped && !(step instanceof Splitter));
+                }
+            }
+            if (step instanceof SendProcessor send) {
+                add(route, UnsafeSteps.problem(send.getDestination()));
+            }
+            context.getRoutes().stream()
+                    .filter(other -> leadsTo(step, other.getEndpoint()))
+                    .forEach(other -> route(other, grouped));
+        }
+
+        private static boolean leadsTo(Processor step, Endpoint from) {
+            if (step instanceof SendProcessor send) {
+                return Endpoints.isInMemory(send.getDestination())
+                        && Endpoints.address(send.getDestination()).equals(Endpoints.address(from));
+            }
+            if (step instanceof Traceable traced && "kamelet".equals(traced.getTraceLabel())) {
+                String template = String.valueOf(Endpoints.get(step, "getName"));
+                return Endpoints.isKamelet(from)
+                        && template.split("[/?]", 2)[0].equals(Endpoints.option(from, "getTemplateId"));
+            }
+            String targets = targets(step);
+            return targets != null
+                    && Endpoints.isInMemory(from)
+                    && Pattern.compile("(?<![\\w-])" + Pattern.quote(Endpoints.address(from)) + "(?![\\w.${-])")
+                            .matcher(targets.replace("://", ":"))
+                            .find();
+        }
+
+        /** The text of a dynamic step's expression. An endpoint that is not written out in it is checked when a change goes there. */
+        private static @Nullable String targets(Processor step) {
+            if (step instanceof SendDynamicProcessor send) {
+                return send.getUri();
+            }
+            if (step instanceof RecipientList list) {
+                return String.valueOf(list.getExpression());
+            }
+            if (step instanceof RoutingSlip slip) {
+                return String.valueOf(slip.getExpression());
+            }
+            return step instanceof Enricher enricher ? String.valueOf(enricher.getExpression()) : null;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package io.github.mssqlcdc.route;
+
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.Ordered;
+import org.apache.camel.Route;
+import org.apache.camel.SafeCopyProperty;
+import org.apache.camel.spi.SynchronizationRouteAware;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties an Exchange to its attempt. It is a property that Camel passes to every copy, and that removeProperties does not touch;
+ * and it is a callback of the Exchange's unit of work.
+ */
+final class TrackedExchange extends SynchronizationAdapter implements SafeCopyProperty, SynchronizationRouteAware {
+    private static final String PROPERTY = "CamelMssqlCdcAttempt";
+    private static final SafeCopyProperty UNTRACKED = new SafeCopyProperty() {
+        @Override
+        public SafeCopyProperty safeCopy() {
+            return this;
+        }
+    };
+
+    final Attempt attempt;
+    final Exchange exchange;
+    /** Whether it may still hold several changes. */
+    final boolean grouped;
+    /** Whether a split made it of a group. */
+    boolean isPart;
+
+    private final @Nullable TrackedExchange parent;
+    private final Endpoint from;
+    private final Thread thread = Thread.currentThread();
+    private final boolean afterCompletion;
+
+    TrackedExchange(Attempt attempt, Exchange exchange, @Nullable TrackedExchange parent, boolean grouped) {
+        this.attempt = attempt;
+        this.exchange = exchange;
+        this.parent = parent;
+        this.grouped = grouped;
+        this.from = exchange.getFromEndpoint();
+        this.afterCompletion = parent != null && exchange.getProperty(ExchangePropertyKey.ON_COMPLETION) != null;
+    }
+
+    /** Of the Exchange itself or, until a copy has a unit of work of its own, of the one that it was copied from. */
+    static @Nullable TrackedExchange of(Exchange exchange) {
+        Object tracked = exchange.getExchangeExtension().getSafeCopyProperty(PROPERTY, SafeCopyProperty.class);
+        return tracked instanceof TrackedExchange found ? found : null;
+    }
+
+    /** Leaves an Exchange, and all that is copied from it, outside the promise. */
+    static void untrack(Exchange exchange) {
+        exchange.getExchangeExtension().setSafeCopyProperty(PROPERTY, UNTRACKED);
+    }
+
+    void attach() {
+        tag(exchange);
+        exchange.getExchangeExtension().addOnCompletion(this);
+    }
+
+    void tag(Exchange other) {
+        other.getExchangeExtension().setSafeCopyProperty(PROPERTY, this);
+    }
+
+    TrackedExchange parent() {
+        return Objects.requireNonNull(parent);
+    }
+
+    boolean beganOnCurrentThread() {
+        return Thread.currentThread().equals(thread);
+    }
+
+    /** Whether onCompletion made it, which passes its failure to nobody. */
+    boolean isOnCompletion() {
+        return afterCompletion && !parent().afterCompletion;
+    }
+
+    /** Whether it, or an Exchange that waits for it, was taken from this queue. */
+    boolean cameFrom(String queue) {
+        return (from != null && queue.equals(Endpoints.address(from))) || (parent != null && parent.cameFrom(queue));
+    }
+
+    @Override
+    public SafeCopyProperty safeCopy() {
+        return this;
+    }
+
+    @Override
+    public boolean allowHandover() {
+        return false;
+    }
+
+    @Override
+    public int getOrder() {
+        return Ordered.HIGHEST;
+    }
+
+    @Override
+    public void onComplete(Exchange completed) {
+        if (isRejectedByCircuitBreaker(completed)) {
+            completed.setException(new RejectedExecutionException("A circuit breaker is open, and has no fallback"));
+        }
+        if (Failure.of(completed) != null) {
+            // Camel calls the other callbacks as for a success. An idempotentConsumer would then keep the key, and drop
+            // the change when it comes again, unless this is set.
+            completed.getExchangeExtension().setFailureHandled(true);
+        }
+    }
+
+    /** By default an open circuit breaker skips its steps, and the Exchange looks successful. */
+    private static boolean isRejectedByCircuitBreaker(Exchange exchange) {
+        if (!Boolean.TRUE.equals(exchange.getProperty(ExchangePropertyKey.CIRCUIT_BREAKER_RESPONSE_REJECTED))) {
+            return false;
+        }
+        Object caught = exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT);
+        return caught == null || !caught.getClass().getName().matches(".*(resilience4j|faulttolerance).*");
+    }
+
+    @Override
+    public SynchronizationRouteAware getRouteSynchronization() {
+        return this;
+    }
+
+    @Override
+    public void onBeforeRoute(Route route, Exchange entering) {
+        attempt.entering(route, entering, grouped);
+    }
+
+    @Override
+    public void onAfterRoute(Route route, Exchange leaving) {
+        // The unit of work tells when it has finished.
+    }
+}

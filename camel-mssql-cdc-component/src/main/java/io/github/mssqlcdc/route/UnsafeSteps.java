@@ -1,0 +1,159 @@
+package io.github.mssqlcdc.route;
+
+import org.apache.camel.AggregationStrategy;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Processor;
+import org.apache.camel.Route;
+import org.apache.camel.model.OnCompletionDefinition;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.processor.MulticastProcessor;
+import org.apache.camel.processor.RecipientList;
+import org.apache.camel.processor.Resequencer;
+import org.apache.camel.processor.Splitter;
+import org.apache.camel.processor.StreamResequencer;
+import org.apache.camel.processor.aggregate.AggregateProcessor;
+import org.apache.camel.processor.aggregate.ShareUnitOfWorkAggregationStrategy;
+import org.apache.camel.processor.aggregate.UseLatestAggregationStrategy;
+import org.apache.camel.processor.aggregate.UseOriginalAggregationStrategy;
+import org.apache.camel.processor.idempotent.IdempotentConsumer;
+import org.apache.camel.spi.IdAware;
+import org.apache.camel.support.CamelContextHelper;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that can lose a change whatever the consumer does, each with its safe form. */
+final class UnsafeSteps {
+    private UnsafeSteps() {}
+
+    /**
+     * Returns null for a safe step.
+     *
+     * @param grouped whether the Exchange that reaches the step holds several changes
+     */
+    static @Nullable String problem(CamelContext context, Processor step, boolean grouped) {
+        if (step instanceof AggregateProcessor) {
+            return name("aggregate", step) + " holds changes after their Exchanges have finished. To batch changes, use"
+                    + " groupBy=batch. For a branch that may lose changes, such as statistics, put it behind wireTap.";
+        }
+        if (step instanceof Resequencer || step instanceof StreamResequencer) {
+            return name("resequence", step)
+                    + " holds changes after their Exchanges have finished. Remove it: changes arrive in commit order.";
+        }
+        if (step instanceof IdempotentConsumer guard) {
+            return problem(guard);
+        }
+        if ((step instanceof MulticastProcessor || step instanceof RecipientList)
+                && context.getCamelContextExtension()
+                        .getProcessorExchangeFactory()
+                        .isPooled()) {
+            return name(eip(step), step)
+                    + " reuses its copies under camel.main.exchangeFactory=pooled, and they cannot be"
+                    + " followed. Remove that setting.";
+        }
+        if (step instanceof RecipientList list) {
+            return problem(
+                    name(eip(step), step),
+                    list.getTimeout(),
+                    list.isShareUnitOfWork() && !list.isStopOnException(),
+                    list.getAggregationStrategy());
+        }
+        if (step instanceof Splitter split && grouped && split.isParallelProcessing()) {
+            return name("split", step)
+                    + " with parallelProcessing reorders the changes of a group. Remove parallelProcessing,"
+                    + " or use the concurrency option in place of groupBy.";
+        }
+        if (step instanceof Splitter split && grouped && split.isShareUnitOfWork()) {
+            return name("split", step)
+                    + " with shareUnitOfWork hides which change each part is. Remove shareUnitOfWork; a"
+                    + " part that fails still fails the whole group.";
+        }
+        if (step instanceof MulticastProcessor multicast) {
+            return problem(
+                    name(eip(step), step),
+                    multicast.getTimeout(),
+                    multicast.isShareUnitOfWork() && !multicast.isStopOnException(),
+                    multicast.getAggregationStrategy());
+        }
+        return null;
+    }
+
+    private static @Nullable String problem(
+            String name, long timeout, boolean sharedAndGoesOn, @Nullable AggregationStrategy strategy) {
+        if (timeout > 0) {
+            return name + " with a timeout reports success while a branch is unfinished. Remove timeout, and set one on"
+                    + " the endpoints that it calls.";
+        }
+        AggregationStrategy own =
+                strategy instanceof ShareUnitOfWorkAggregationStrategy shared ? shared.getDelegate() : strategy;
+        boolean keepsFailures = own == null
+                || own instanceof UseLatestAggregationStrategy
+                || own instanceof UseOriginalAggregationStrategy;
+        return sharedAndGoesOn && !keepsFailures
+                ? name
+                        + " with shareUnitOfWork and an aggregation strategy can drop a branch's failure. Add stopOnException."
+                : null;
+    }
+
+    private static @Nullable String problem(IdempotentConsumer guard) {
+        String name = name("idempotentConsumer", guard);
+        if (guard.isEager() && !guard.isRemoveOnFailure()) {
+            return name
+                    + " with removeOnFailure(false) drops a failed change when it is sent again. Remove that option.";
+        }
+        if (guard.isCompletionEager()) {
+            return name
+                    + " with completionEager(true) keeps the key of a change that is then rolled back. Remove that option.";
+        }
+        return guard.isEager() && !(guard.getIdempotentRepository() instanceof MemoryIdempotentRepository)
+                ? name + " stores its key before the change is processed, so it drops that change after a crash. Add"
+                        + " eager(false)."
+                : null;
+    }
+
+    /** Only the route's definition tells whether onCompletion has a thread pool. */
+    static @Nullable String problem(Route route) {
+        boolean parallel = route.getRoute() instanceof RouteDefinition definition
+                && definition.getOutputs().stream()
+                        .anyMatch(step -> step instanceof OnCompletionDefinition completion
+                                && (Boolean.TRUE.equals(CamelContextHelper.parseBoolean(
+                                                route.getCamelContext(), completion.getParallelProcessing()))
+                                        || completion.getExecutorServiceRef() != null
+                                        || completion.getExecutorServiceBean() != null));
+        return parallel
+                ? "onCompletion with parallelProcessing or an executorService runs after the change counts as done. Remove"
+                        + " that option, and use wireTap inside it for what need not be waited for."
+                : null;
+    }
+
+    static @Nullable String problem(Endpoint endpoint) {
+        if (Endpoints.isQueue(endpoint)) {
+            if (Endpoints.has(endpoint, "getWaitStrategy")) {
+                return Endpoints.address(endpoint)
+                        + " hands on copies that cannot be followed. Use seda:, or send there with wireTap.";
+            }
+            if (Boolean.TRUE.equals(Endpoints.option(endpoint, "isDiscardWhenFull"))) {
+                return discards(endpoint, "discardWhenFull=true");
+            }
+            return Boolean.TRUE.equals(Endpoints.option(endpoint, "isDiscardIfNoConsumers"))
+                    ? discards(endpoint, "discardIfNoConsumers=true")
+                    : null;
+        }
+        return Boolean.FALSE.equals(Endpoints.option(endpoint, "isFailIfNoConsumers"))
+                ? discards(endpoint, "failIfNoConsumers=false")
+                : null;
+    }
+
+    private static String discards(Endpoint endpoint, String option) {
+        return Endpoints.address(endpoint) + " with " + option
+                + " discards changes. Remove that option, or send there with wireTap.";
+    }
+
+    private static String eip(Processor copying) {
+        return copying instanceof RecipientList ? "recipientList" : copying instanceof Splitter ? "split" : "multicast";
+    }
+
+    private static String name(String eip, Processor step) {
+        return step instanceof IdAware named && named.getId() != null ? eip + " (id " + named.getId() + ")" : eip;
+    }
+}

@@ -1,0 +1,84 @@
+package io.github.mssqlcdc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
+
+import io.github.mssqlcdc.change.Row;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Other code fills the heap while a job runs, in a JVM of its own. */
+class FullHeapTest extends Scenario {
+    private static final int ROWS = 20_000;
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void aJobThatEndsWellHasDeliveredEveryRow(int lanes) throws Exception {
+        parcel();
+        db.execute("INSERT dbo.parcel (id) SELECT value FROM GENERATE_SERIES(1, " + ROWS + ")");
+        db.awaitCapture();
+        Path output = directory.resolve("output");
+        String uri = uri("parcel?stopAt=caughtUp&maxMessagesPerPoll=500&concurrency=" + lanes);
+        Process job = ChildJvm.start(Job.class, List.of("-Xmx64m"), output, uri);
+        try {
+            assertThat(job.waitFor(Integer.getInteger("wait.seconds", 90), TimeUnit.SECONDS))
+                    .as(() -> contentOf(output.toFile()))
+                    .isTrue();
+        } finally {
+            job.destroyForcibly();
+        }
+
+        assertThat(output).content().containsAnyOf("ended well with " + ROWS + " rows", "the job failed");
+    }
+
+    static final class Job {
+        private static volatile Object[] ballast;
+
+        public static void main(String[] args) throws Exception {
+            BitSet seen = new BitSet(ROWS + 1);
+            CountDownLatch underWay = new CountDownLatch(1000);
+            CamelContext context = new DefaultCamelContext();
+            context.disableJMX();
+            context.getShutdownStrategy().setTimeout(2);
+            RouteBuilder.addRoutes(
+                    context,
+                    routes -> routes.from(args[0]).routeId(ROUTE).process(exchange -> {
+                        synchronized (seen) {
+                            seen.set((int)
+                                    exchange.getMessage().getBody(Row.class).get("id"));
+                        }
+                        underWay.countDown();
+                    }));
+            context.start();
+            CompletableFuture<Void> ended =
+                    ((MssqlCdcConsumer) context.getRoute(ROUTE).getConsumer()).ended();
+            underWay.await();
+            fillTheHeap();
+            System.out.println(ended.handle((done, failure) ->
+                            failure == null ? "ended well with " + seen.cardinality() + " rows" : "the job failed")
+                    .get());
+            System.exit(0);
+        }
+
+        private static void fillTheHeap() {
+            int size = 1 << 16;
+            for (long begin = System.nanoTime(); System.nanoTime() - begin < 2_000_000_000L; ) {
+                try {
+                    ballast = new Object[] {ballast, new byte[size]};
+                } catch (OutOfMemoryError full) {
+                    size = Math.max(16, size / 2);
+                }
+            }
+            ballast = null;
+        }
+    }
+}
