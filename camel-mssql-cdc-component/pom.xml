@@ -42,7 +42,7 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <artifactId>jackson-databind</artifactId>
       <version>2.20.1</version>
     </dependency>
 
@@ -240,6 +240,20 @@
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <!-- Only what the manual names or a route receives. The other public types are there for other packages. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes>
+            <include>io/github/mssqlcdc/*.java</include>
+            <include>io/github/mssqlcdc/change/*.java</include>
+            <include>io/github/mssqlcdc/checkpoint/*Repository.java</include>
+            <include>io/github/mssqlcdc/format/BodyFormat.java</include>
+            <include>io/github/mssqlcdc/format/Group.java</include>
+            <include>io/github/mssqlcdc/monitor/Status.java</include>
+          </sourceFileIncludes>
+        </configuration>
       </plugin>
       <!-- When a route has finished depends on Camel's own processors, so those tests run on the oldest Camel too. -->
       <plugin>

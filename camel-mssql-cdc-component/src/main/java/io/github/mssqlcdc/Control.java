@@ -1,10 +1,11 @@
 package io.github.mssqlcdc;
 
-import io.github.mssqlcdc.change.CaptureMethod;
+import io.github.mssqlcdc.change.GapPolicy;
 import io.github.mssqlcdc.engine.OperatorCommand;
-import io.github.mssqlcdc.feed.GapPolicy;
 import io.github.mssqlcdc.monitor.Status;
-import io.github.mssqlcdc.sqlserver.Names;
+import io.github.mssqlcdc.options.Names;
+import io.github.mssqlcdc.options.OptionValues;
+import io.github.mssqlcdc.sqlserver.CaptureStrategy;
 import io.github.mssqlcdc.support.Texts;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -27,10 +28,10 @@ public final class Control {
 
     private final MssqlCdcConsumer consumer;
 
-    private final CaptureMethod method;
+    private final CaptureStrategy strategy;
 
-    Control(MssqlCdcConsumer consumer, CaptureMethod method) {
-        this.method = method;
+    Control(MssqlCdcConsumer consumer, CaptureStrategy strategy) {
+        this.strategy = strategy;
         this.consumer = consumer;
     }
 
@@ -68,42 +69,42 @@ public final class Control {
 
     @ManagedAttribute(description = "Finished changes, by table and operation")
     public Map<String, Long> getChanges() {
-        return consumer.readings().changes();
+        return consumer.metrics().changes();
     }
 
     @ManagedAttribute(description = "Exchanges that the route failed")
     public long getRetries() {
-        return consumer.readings().retries();
+        return consumer.metrics().retries();
     }
 
     @ManagedAttribute(description = "How far behind the captured changes the consumer is")
     public double getLagSeconds() {
-        return consumer.readings().lag();
+        return consumer.metrics().lag();
     }
 
     @ManagedAttribute(description = "From a commit until the server has captured it")
     public double getCaptureDelaySeconds() {
-        return consumer.readings().captureDelay();
+        return consumer.metrics().captureDelay();
     }
 
     @ManagedAttribute(description = "For how long finished work has not been saved")
     public double getCheckpointAgeSeconds() {
-        return consumer.readings().checkpointAge();
+        return consumer.metrics().checkpointAge();
     }
 
     @ManagedAttribute(description = "Until cleanup may overtake this consumer")
     public double getTimeLeftSeconds() {
-        return consumer.readings().timeLeft();
+        return consumer.metrics().timeLeft();
     }
 
     @ManagedAttribute(description = "The share of the table being copied that is done")
     public double getSnapshotProgress() {
-        return consumer.readings().snapshotProgress();
+        return consumer.metrics().snapshotProgress();
     }
 
     @ManagedAttribute(description = "The tables that are still to be copied")
     public long getSnapshotTables() {
-        return consumer.readings().tablesToCopy();
+        return consumer.metrics().pendingSnapshots();
     }
 
     /** Copies a table again, between markers, while the others stream on. */
@@ -128,7 +129,7 @@ public final class Control {
     /** Goes on from any point that startFrom takes, forward or back, under a new epoch. */
     @ManagedOperation(description = "Goes on from an LSN, an instant, or anything else that startFrom takes")
     public void moveTo(String point) {
-        run("moveTo", point, () -> OperatorCommand.moveTo(OptionValues.startPoint(point, method)));
+        run("moveTo", point, () -> OperatorCommand.moveTo(OptionValues.startPoint(point, strategy::startPoint)));
     }
 
     private void run(String name, String argument, Supplier<OperatorCommand> command) {

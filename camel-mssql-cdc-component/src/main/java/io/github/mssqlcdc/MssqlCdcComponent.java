@@ -1,9 +1,10 @@
 package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.sqlserver.Names;
-import io.github.mssqlcdc.support.Spelling;
-import java.util.Arrays;
+import io.github.mssqlcdc.options.Names;
+import io.github.mssqlcdc.options.OptionConfigurer;
+import io.github.mssqlcdc.options.Secrets;
+import io.github.mssqlcdc.support.DidYouMean;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -108,8 +109,9 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         if (parameters.containsKey("dataSource") && parameters.containsKey("jdbcUrl")) {
             throw new SetupException("Set dataSource or jdbcUrl, not both.");
         }
-        try {
-            setProperties(endpoint, parameters);
+        parameters.replaceAll(new OptionConfigurer(getEndpointPropertyConfigurer())::read);
+ try {
+ setProperties(endpoint, parameters);
         } catch (PropertyBindingException e) {
             // Neither its message nor its cause is passed on: both quote the value.
             throw new SetupException("The value of " + e.getPropertyName() + " cannot be used. " + expected(e));
@@ -146,7 +148,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
     }
 
     private String unknown(String name, boolean discreet) {
-        return Spelling.nearest(name, optionNames(), 2)
+        return DidYouMean.nearest(name, optionNames(), 2)
                 .map(option -> "Unknown option " + name + ". Did you mean " + option + "?")
                 .orElse(
                         discreet
@@ -161,9 +163,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         if (type == boolean.class) {
             return "Write true or false.";
         }
-        if (type != null && type.isEnum()) {
-            return "Use one of: " + Arrays.toString(type.getEnumConstants());
-        }
+        
         if (type != null && type.isInterface()) {
             return "Write #name, the name of a " + type.getSimpleName() + " in the registry.";
         }
@@ -192,7 +192,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
     @Override
     public @Nullable PropertyConfigurer getComponentPropertyConfigurer() {
         PropertyConfigurer generated = super.getComponentPropertyConfigurer();
-        return generated == null ? null : new DelayConfigurer(generated);
+        return generated == null ? null : new OptionConfigurer(generated);
     }
 
     public long getDelay() {

@@ -1,5 +1,8 @@
 package io.github.mssqlcdc;
 
+import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.change.GroupBy;
+import io.github.mssqlcdc.format.BodyFormat;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -78,7 +81,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
             enums = "map,json",
             defaultValue = "map",
             description = "The body: the row as a Map, or an envelope of JSON text that also repeats the headers.")
-    private String bodyFormat = "map";
+    private BodyFormat bodyFormat = BodyFormat.MAP;
 
     @UriParam(
             label = "consumer",
@@ -119,7 +122,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
             defaultValue = "fail",
             description = "What to do when the server no longer holds what comes next: stop delivering, copy the"
                     + " affected tables again, or log it and go on.")
-    private String onGap = "fail";
+    private GapPolicy onGap = GapPolicy.FAIL;
 
     @UriParam(
             label = "consumer",
@@ -171,7 +174,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
             description =
                     "What makes one Exchange. The body of a transaction or a batch is a List of envelopes, or a JSON"
                             + " array. A group has at most maxMessagesPerPoll changes and about 8 MB.")
-    private String groupBy = "change";
+    private GroupBy groupBy = GroupBy.CHANGE;
 
     @UriParam(
             label = "consumer",
@@ -184,7 +187,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
     @UriParam(
             label = "consumer",
             description = "A comma-separated list of columns, such as the aggregate id of an outbox. Changes with equal"
-                    + " values in them also keep their order across lanes and tables, and share a JMS group.")
+                    + " values in them also keep their order across lanes and tables.")
     private @Nullable String partitionBy;
 
     @UriParam(
@@ -193,7 +196,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
             defaultValue = "cdc",
             description = "How the server records the changes: Change Data Capture or, where that cannot be enabled,"
                     + " Change Tracking.")
-    private String captureMethod = "cdc";
+    private CaptureMethod captureMethod = CaptureMethod.CDC;
 
     // Told of a URL at once, because Camel Main prints its summary before any endpoint exists.
     private Consumer<@Nullable String> jdbcUrlListener = url -> {};
@@ -300,11 +303,11 @@ public final class MssqlCdcConfiguration implements Cloneable {
         this.splitUpdates = splitUpdates;
     }
 
-    public String getBodyFormat() {
+    public BodyFormat getBodyFormat() {
         return bodyFormat;
     }
 
-    public void setBodyFormat(String bodyFormat) {
+    public void setBodyFormat(BodyFormat bodyFormat) {
         this.bodyFormat = bodyFormat;
     }
 
@@ -348,11 +351,11 @@ public final class MssqlCdcConfiguration implements Cloneable {
         this.checkpointName = checkpointName;
     }
 
-    public String getOnGap() {
+    public GapPolicy getOnGap() {
         return onGap;
     }
 
-    public void setOnGap(String onGap) {
+    public void setOnGap(GapPolicy onGap) {
         this.onGap = onGap;
     }
 
@@ -404,11 +407,11 @@ public final class MssqlCdcConfiguration implements Cloneable {
         this.serverTimeZone = serverTimeZone;
     }
 
-    public String getGroupBy() {
+    public GroupBy getGroupBy() {
         return groupBy;
     }
 
-    public void setGroupBy(String groupBy) {
+    public void setGroupBy(GroupBy groupBy) {
         this.groupBy = groupBy;
     }
 
@@ -428,11 +431,11 @@ public final class MssqlCdcConfiguration implements Cloneable {
         this.partitionBy = partitionBy;
     }
 
-    public String getCaptureMethod() {
+    public CaptureMethod getCaptureMethod() {
         return captureMethod;
     }
 
-    public void setCaptureMethod(String captureMethod) {
+    public void setCaptureMethod(CaptureMethod captureMethod) {
         this.captureMethod = captureMethod;
     }
 }

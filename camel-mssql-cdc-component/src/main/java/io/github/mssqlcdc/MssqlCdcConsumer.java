@@ -1,18 +1,18 @@
 package io.github.mssqlcdc;
 
+import io.github.mssqlcdc.change.GroupBy;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.checkpoint.Checkpointer;
 import io.github.mssqlcdc.engine.ChangeEngine;
 import io.github.mssqlcdc.engine.EngineParts;
-import io.github.mssqlcdc.engine.GroupBy;
 import io.github.mssqlcdc.engine.OperatorCommand;
-import io.github.mssqlcdc.monitor.Publication;
-import io.github.mssqlcdc.monitor.Readings;
+import io.github.mssqlcdc.monitor.ConsumerMetrics;
+import io.github.mssqlcdc.monitor.MonitorRegistration;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.monitor.StatusHealthCheck;
 import io.github.mssqlcdc.route.ExchangeSender;
+import io.github.mssqlcdc.route.JobStopper;
 import io.github.mssqlcdc.sqlserver.ServerErrors;
-import io.github.mssqlcdc.sqlserver.SqlServerSource;
 import io.github.mssqlcdc.support.Clock;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,24 +31,24 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     private static final Status STOPPED = Status.of(Status.Activity.STOPPED, "The consumer is not running");
 
     private final MssqlCdcComponent component;
-    private final Settings settings;
+    private final EndpointSettings settings;
     private final Clock clock;
-    private final Readings readings;
+    private final ConsumerMetrics metrics;
     private final Control control;
-    private final JobStop jobStop = new JobStop();
+    private final JobStopper jobStopper = new JobStopper();
     private final ExceptionHandler defaultExceptionHandler = getExceptionHandler();
 
     private volatile @Nullable ChangeEngine engine;
-    private @Nullable Publication publication;
+    private @Nullable MonitorRegistration registration;
 
-    MssqlCdcConsumer(MssqlCdcEndpoint endpoint, Processor processor, Settings settings) {
+    MssqlCdcConsumer(MssqlCdcEndpoint endpoint, Processor processor, EndpointSettings settings) {
         super(endpoint, processor);
         this.component = (MssqlCdcComponent) endpoint.getComponent();
         this.settings = settings;
         this.clock = Objects.requireNonNullElse(
                 endpoint.getCamelContext().getRegistry().findSingleByType(Clock.class), Clock.SYSTEM);
-        this.readings = new Readings(clock);
-        this.control = new Control(this, settings.source().method());
+        this.metrics = new ConsumerMetrics(clock);
+        this.control = new Control(this, settings.strategy());
         setHealthCheck(new StatusHealthCheck(() -> "consumer:" + getRouteId(), this::status));
     }
 
@@ -59,7 +59,7 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
      * @return the end of the run, or of the first one if none has started yet
      */
     public CompletableFuture<Void> ended() {
-        return jobStop.ended();
+        return jobStopper.ended();
     }
 
     Status status() {
@@ -67,8 +67,8 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         return running == null ? STOPPED : running.status();
     }
 
-    Readings readings() {
-        return readings;
+    ConsumerMetrics metrics() {
+        return metrics;
     }
 
     void run(OperatorCommand command) throws InterruptedException {
@@ -92,7 +92,7 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         stopEngine();
         ChangeEngine starting = newEngine(context);
         engine = starting;
-        jobStop.reset();
+        jobStopper.reset();
         boolean started = false;
         try {
             starting.start(getRouteId());
@@ -111,30 +111,30 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         ExchangeSender sink = new ExchangeSender(
                 this,
                 settings.bodyFormat(),
-                settings.delivery().groupBy() != GroupBy.CHANGE,
+                settings.reading().groupBy() != GroupBy.CHANGE,
                 defaultExceptionHandler.equals(getExceptionHandler()));
         sink.verify(context.getRoute(getRouteId()));
         Checkpointer checkpointer = new Checkpointer(
                 settings.checkpoint().store().get(), settings.checkpointInterval(), ServerErrors::ofCheckpoint, clock);
         return new ChangeEngine(new EngineParts(
-                new SqlServerSource(settings.dataSource(), settings.source()),
-                settings.feed(),
+                settings.strategy().open(settings.source(), settings.reading(), clock),
+                settings.reading(),
                 sink,
                 settings.delivery(),
                 checkpointer,
                 settings.checkpoint().claim(),
-                readings,
+                metrics,
                 clock,
                 context.getExecutorServiceManager()::newThread));
     }
 
     private void publish(CamelContext context, boolean wrapped) throws Exception {
         String route = String.valueOf(getRouteId());
-        publication = new Publication(context, route);
-        publication.inJmx(control);
-        publication.inMicrometer(readings, this::status);
+        registration = new MonitorRegistration(context, route);
+        registration.inJmx(control);
+        registration.inMicrometer(metrics, this::status);
         if (wrapped && component.isHealthCheckConsumerEnabled()) {
-            publication.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + route, this::status));
+            registration.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + route, this::status));
         }
         component.controls().put(route, control);
     }
@@ -152,14 +152,14 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     @Override
     protected int poll() {
         ChangeEngine running = engine;
-        if (running == null || jobStop.isUnderWay()) {
+        if (running == null || jobStopper.isUnderWay()) {
             return 0;
         }
         try {
             return running.poll();
         } finally {
-            if (settings.feed().stopAt() != null) {
-                jobStop.stopIfEnded(getEndpoint().getCamelContext(), getRouteId(), running.jobOutcome());
+            if (settings.reading().stopAt() != null) {
+                jobStopper.stopIfEnded(getEndpoint().getCamelContext(), getRouteId(), running.jobOutcome());
             }
         }
     }
@@ -202,10 +202,10 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         engine = null;
         try {
             component.controls().values().remove(control);
-            if (publication != null) {
-                publication.withdraw();
+            if (registration != null) {
+                registration.withdraw();
             }
-            jobStop.stopped();
+            jobStopper.stopped();
             running.close();
         } finally {
             settings.checkpoint().release();

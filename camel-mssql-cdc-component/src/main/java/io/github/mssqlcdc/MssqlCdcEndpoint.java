@@ -1,6 +1,7 @@
 package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.options.Durations;
 import io.github.mssqlcdc.route.PollScheduler;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Category;
@@ -79,7 +80,7 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
             throw refusal;
         }
         MssqlCdcConsumer consumer = new MssqlCdcConsumer(
-                this, processor, Settings.of(getCamelContext(), tables, configuration, delayText == null));
+                this, processor, EndpointSettings.of(getCamelContext(), tables, configuration, delayText == null));
         configureConsumer(consumer);
         consumer.setTimeUnit(TimeUnit.MILLISECONDS);
         consumer.setDelay(Math.max(1, millis("delay", delayText, delay)));

@@ -1,4 +1,4 @@
-/** The Camel component: its options, and the wiring of the packages below. */
+/** The Camel component: its endpoint, its options and headers, and what an operator can do to a consumer. */
 @NullMarked
 package io.github.mssqlcdc;
 

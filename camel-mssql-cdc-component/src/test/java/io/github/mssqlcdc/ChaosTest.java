@@ -3,8 +3,6 @@ package io.github.mssqlcdc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
-import io.github.mssqlcdc.change.Lsn;
-import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.testkit.CdcSimulator;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -191,7 +190,7 @@ class ChaosTest extends Scenario {
                     case 1 ->
                         db.simulator()
                                 .cleanUpChangeTracking(
-                                        Lsn.parse(savedLsn()).previous().version());
+                                        Math.max(0, Long.parseLong(savedLsn(), 16) - 1));
                     default -> workload.transactions(3);
                 }
             }
@@ -199,7 +198,7 @@ class ChaosTest extends Scenario {
         workload.finish();
         long end = (long)
                 db.query("SELECT CHANGE_TRACKING_CURRENT_VERSION() AS v").get(0).get("v");
-        awaitConsumer(() -> Lsn.parse(savedLsn()).version() == end);
+        awaitConsumer(() -> Long.parseLong(savedLsn(), 16) == end);
 
         assertReplays(workload.tables(), JournalConsumer.Line.read(journal));
     }
@@ -262,12 +261,7 @@ class ChaosTest extends Scenario {
             db.query(
                             "SELECT [__$start_lsn] AS l, [__$command_id] AS c, [__$seqval] AS s, [__$operation] AS o FROM cdc.dbo_"
                                     + table + "_CT WHERE [__$operation] <> 3")
-                    .forEach(row -> captured.add(new Position(
-                                    Lsn.of((byte[]) row.get("l")),
-                                    (int) row.get("c"),
-                                    Lsn.of((byte[]) row.get("s")),
-                                    (int) row.get("o"))
-                            .toString()));
+                    .forEach(row -> captured.add("%s-%08x-%s-%s".formatted(HexFormat.of().formatHex((byte[]) row.get("l")), (int) row.get("c") + 1, HexFormat.of().formatHex((byte[]) row.get("s")), row.get("o"))));
         }
     }
 

@@ -45,7 +45,8 @@ final class FailoverConsumer {
         while (System.in.read() >= 0) {
             released.release();
         }
-        System.exit(0);
+        context.stop();
+ System.exit(0);
     }
 
     static FileLockClusterService cluster(Path directory) {

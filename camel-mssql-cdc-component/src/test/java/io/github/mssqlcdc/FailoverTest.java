@@ -106,12 +106,8 @@ class FailoverTest extends Scenario {
 
         first.await("HALTED");
         assertThat(first.said("Another consumer has taken")).isTrue();
-        soon().during(Duration.ofSeconds(1))
-                .pollInterval(Duration.ofMillis(100))
-                .untilAsserted(() -> {
-                    assertThat(checkpoint()).isEqualTo(taken);
-                    assertThat(first.keys()).containsExactly(key(1), key(2));
-                });
+        first.stop();
+        assertThat(checkpoint()).isEqualTo(taken);
         second.signal("CONT");
         soon().untilAsserted(() -> assertThat(second.keys()).endsWith(key(2), key(3), key(4), key(5)));
         assertThat(first.keys()).containsExactly(key(1), key(2));
@@ -190,6 +186,12 @@ class FailoverTest extends Scenario {
 
         void await(String text) {
             soon().untilAsserted(() -> assertThat(output).content().contains(text));
+        }
+
+        /** A clean stop, which is its last chance to write. */
+        void stop() throws IOException, InterruptedException {
+            process.getOutputStream().close();
+            assertThat(process.waitFor()).isZero();
         }
 
         void release() throws IOException {

@@ -2,6 +2,8 @@ package io.github.mssqlcdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mssqlcdc.change.ColumnType;
+import io.github.mssqlcdc.format.Group;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -79,6 +81,15 @@ class GroupsTest extends Scenario {
                 .endsWith("}]")
                 .isEqualTo(received.get(1).body());
         assertThat(((String) received.get(0).body()).split("\"operation\"")).hasSize(7);
+    }
+
+    @Test
+    void aGroupCarriesTheColumnTypesOfItsTables() {
+        startGroups("parcel?groupBy=batch");
+        awaitEvents(1);
+
+        assertThat(((Group) groups.get(0).body()).changes().get(0).row().schema().types())
+                .containsExactly(new ColumnType("int", 0, 0, 0), new ColumnType("nvarchar", 40, 0, 0));
     }
 
     @Test

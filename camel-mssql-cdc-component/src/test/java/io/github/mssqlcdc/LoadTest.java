@@ -10,21 +10,21 @@ import org.junit.jupiter.api.Test;
 class LoadTest extends Scenario {
     @Test
     void idleTablesCostNoStatements() {
-        CdcSimulator server = db.simulator();
+        // It stands still, so the checks of every few seconds never come due.
+ beans.put("clock", new TestClock(0));
+ CdcSimulator server = db.simulator();
         parcel();
         IntStream.range(0, 500).forEach(i -> table("idle" + i, "id int PRIMARY KEY"));
         insert(0);
         start("*");
-        awaitEvents(1);
-        server.clearStatements();
+        expect("INSERT 0");
+ server.clearStatements();
         for (int id = 1; id <= 10; id++) {
             insert(id);
             awaitEvents(1 + id);
         }
 
-        // Each change takes a look at the max LSN, and four more. The rest are the checks of every few seconds.
-        assertThat(SentStatements.of(server))
-                .filteredOn(sql -> !sql.contains("fn_cdc_get_max_lsn"))
-                .hasSizeBetween(40, 60);
+        // Besides the looks at the max LSN: the last commit, two probes of 250 tables and one of the rest, the page and its check.
+ assertThat(SentStatements.of(server)).filteredOn(sql -> !SentStatements.asksForTheMaxLsn(sql)).hasSize(10 * 6);
     }
 }

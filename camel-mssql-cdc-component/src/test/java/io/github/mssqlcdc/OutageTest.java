@@ -9,7 +9,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
@@ -26,8 +25,9 @@ class OutageTest extends Scenario {
 
     @BeforeEach
     void table() {
-        server = db.simulator();
-        parcel();
+        beans.put("clock", new TestClock(10));
+ server = db.simulator();
+ parcel();
     }
 
     @Test
@@ -116,10 +116,7 @@ class OutageTest extends Scenario {
             start("parcel?dataSource=#pool");
             assertThat(lent.get(0).getNetworkTimeout()).isEqualTo(30_000);
             lent.get(0).setNetworkTimeout(Runnable::run, 0);
-            MssqlCdcConsumer consumer =
-                    (MssqlCdcConsumer) context.getRoute(ROUTE).getConsumer();
-            server.stallConnections();
-            soon().during(Duration.ofMillis(200)).until(consumer::isPolling);
+            stallARead();
             var shutdown = context.getShutdownStrategy();
             stop();
 

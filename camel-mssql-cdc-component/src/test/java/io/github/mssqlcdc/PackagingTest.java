@@ -2,6 +2,7 @@ package io.github.mssqlcdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mssqlcdc.options.OptionConfigurer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,7 +22,7 @@ class PackagingTest {
 
             assertThat(component.getEndpointPropertyConfigurer().getClass().getSimpleName())
                     .isEqualTo("MssqlCdcEndpointConfigurer");
-            assertThat(component.getComponentPropertyConfigurer().getClass().getSimpleName())
+            assertThat(((OptionConfigurer) component.getComponentPropertyConfigurer()).generated().getClass().getSimpleName())
                     .isEqualTo("MssqlCdcComponentConfigurer");
         }
     }

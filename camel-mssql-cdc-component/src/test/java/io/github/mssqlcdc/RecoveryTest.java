@@ -6,7 +6,6 @@ import io.github.mssqlcdc.change.Row;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -169,8 +168,7 @@ class RecoveryTest extends Scenario {
         start("parcel");
         Control control = Control.of(context, ROUTE);
         MssqlCdcConsumer consumer = (MssqlCdcConsumer) context.getRoute(ROUTE).getConsumer();
-        db.simulator().stallConnections();
-        soon().during(Duration.ofMillis(100)).until(consumer::isPolling);
+        stallARead();
         CompletableFuture<String> failure = new CompletableFuture<>();
         Thread operator = new Thread(() -> failure.complete(failureOf(() -> control.snapshotAgain("parcel"))));
         operator.setDaemon(true);

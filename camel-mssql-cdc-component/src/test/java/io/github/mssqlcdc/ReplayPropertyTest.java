@@ -36,6 +36,17 @@ class ReplayPropertyTest extends Scenario {
                         .process(this::record));
     }
 
+    /** Runs the consumer while something is written, and stops it after a number of changes, or when it has them all. */
+    private void runAndStop(Workload workload, int changes, String mode, String tablesAndOptions, Runnable writes) {
+        int stopAt = received.size() + changes;
+        pauseAt(stopAt);
+        startIn(mode, tablesAndOptions);
+        writes.run();
+        int last = workload.finish();
+        soon().until(() -> received.size() >= stopAt || arrived(last));
+        stop();
+    }
+
     /** The events in the order of their ids, which is their order of delivery: per key with lanes, and otherwise overall. */
     private List<Received> inOrder(String mode) {
         boolean lanes = mode.startsWith("concurrency");
@@ -58,14 +69,8 @@ class ReplayPropertyTest extends Scenario {
 
         for (int run = 0; run < 6; run++) {
             workload.transactions(random.nextInt(10));
-            int stopAt = received.size() + 1 + random.nextInt(60);
-            pauseAt(stopAt);
-            startIn(mode, options + (1 + random.nextInt(12)));
-            workload.transactions(random.nextInt(10));
-            int last = workload.finish();
-            soon().until(() -> received.size() >= stopAt || arrived(last));
-            stop();
-        }
+            runAndStop(workload, 1 + random.nextInt(60), mode, options + (1 + random.nextInt(12)), () -> workload.transactions(random.nextInt(10)));
+ }
         pauseAt(-1);
         startIn(mode, options + 5000);
         int last = workload.finish();
@@ -93,19 +98,15 @@ class ReplayPropertyTest extends Scenario {
         Collections.shuffle(toRotate, random);
 
         for (int run = 0; run < 8; run++) {
-            int stopAt = received.size() + 1 + random.nextInt(40);
-            pauseAt(stopAt);
-            startIn(mode, options + (1 + random.nextInt(6)));
+            runAndStop(workload, 1 + random.nextInt(40), mode, options + (1 + random.nextInt(6)), () -> {
             workload.transactions(random.nextInt(3));
             if (!toRotate.isEmpty() && random.nextInt(3) == 0) {
                 String table = toRotate.remove(0);
                 db.enableTable("dbo", table, table + "_v2");
                 workload.transactions(1);
-            }
-            int last = workload.finish();
-            soon().until(() -> received.size() >= stopAt || arrived(last));
-            stop();
-        }
+ }
+ });
+ }
         pauseAt(-1);
         db.awaitCapture();
         startIn(mode, options + "5&stopAt=caughtUp");
@@ -131,13 +132,7 @@ class ReplayPropertyTest extends Scenario {
         String options = "*?captureMethod=changeTracking&startFrom=snapshot&maxMessagesPerPoll=";
 
         for (int run = 0; run < 5; run++) {
-            int stopAt = received.size() + 1 + random.nextInt(30);
-            pauseAt(stopAt);
-            startIn(mode, options + (1 + random.nextInt(6)));
-            workload.transactions(random.nextInt(8));
-            int last = workload.finish();
-            soon().until(() -> received.size() >= stopAt || arrived(last));
-            stop();
+            runAndStop(workload, 1 + random.nextInt(30), mode, options + (1 + random.nextInt(6)), () -> workload.transactions(random.nextInt(8)));
             workload.transactions(random.nextInt(4));
         }
         pauseAt(-1);

@@ -17,12 +17,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
+import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.health.HealthCheckAware;
@@ -195,13 +197,45 @@ abstract class Scenario {
         return List.copyOf(received);
     }
 
+    /** These changes and no others have arrived, also once the consumer has nothing more to deliver. */
     void expect(String... briefs) {
-        assertThat(awaitEvents(briefs.length)).extracting(Received::brief).containsExactly(briefs);
+        awaitEvents(briefs.length);
+        MssqlCdcConsumer consumer = consumer();
+        if (consumer != null) {
+            awaitPolls(2);
+            // A change that waits for its next attempt would arrive later still.
+            soon().until(() -> !consumer.isStarted()
+                    || (consumer.getPendingExchangesSize() == 0 && consumer.status().eventId() == null));
+        }
+        assertThat(events()).extracting(Received::brief).containsExactly(briefs);
+    }
+
+    /** Null if there is none, or another consumer wraps it. */
+    MssqlCdcConsumer consumer() {
+        Route route = context == null ? null : context.getRoute(ROUTE);
+        return route != null && route.getConsumer() instanceof MssqlCdcConsumer consumer ? consumer : null;
+    }
+
+    /** Waits until this many more polls have begun, unless the consumer stops polling. */
+    void awaitPolls(int count) {
+        MssqlCdcConsumer consumer = consumer();
+        long target = consumer.getCounter() + count;
+        soon().until(() -> consumer.getCounter() >= target || !consumer.isStarted());
+    }
+
+    /** Stalls the connections, and waits until the consumer is in a read that gets no answer. */
+    void stallARead() {
+        Semaphore reading = new Semaphore(0);
+        db.simulator().beforeNext("SELECT", () -> {
+            db.simulator().stallConnections();
+            reading.release();
+        });
+        reading.acquireUninterruptibly();
     }
 
     /** How the route's job ends. */
     CompletableFuture<Void> ended() {
-        return ((MssqlCdcConsumer) context.getRoute(ROUTE).getConsumer()).ended();
+        return consumer().ended();
     }
 
     HealthCheck.Result health() {

@@ -30,4 +30,8 @@ final class SentStatements {
                     SENT.stream().map(sql -> sql.strip() + "\nGO\n").collect(Collectors.joining("\n")));
         }
     }
+
+    static boolean asksForTheMaxLsn(String sql) {
+ return sql.contains("fn_cdc_get_max_lsn");
+ }
 }

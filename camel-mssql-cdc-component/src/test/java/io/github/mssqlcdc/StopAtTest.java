@@ -2,7 +2,7 @@ package io.github.mssqlcdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.mssqlcdc.feed.GapException;
+import io.github.mssqlcdc.change.GapException;
 import io.github.mssqlcdc.testkit.CdcDatabase;
 import java.time.Duration;
 import java.time.Instant;

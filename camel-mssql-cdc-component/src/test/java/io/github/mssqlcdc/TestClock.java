@@ -4,7 +4,7 @@ import io.github.mssqlcdc.support.Clock;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The system's clock, which a test can put forward or make run faster. */
+/** A clock that a test puts forward. Between that it stands still, or runs at a multiple of real time. */
 final class TestClock implements Clock {
     private final AtomicLong ahead = new AtomicLong();
     private final long origin = System.nanoTime();

@@ -1,79 +1,54 @@
 package io.github.mssqlcdc.change;
 
-import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A place in the database's changes, in the order of a change table's clustered index. The command id runs across
- * tables, so the same order merges them.
+ * A place in a database's stream of changes. Each method of capture has its own kind, and only those of one kind can be
+ * compared. {@code toString()} is the text in event ids and checkpoints: it has a fixed width, and sorts as positions do.
  */
-public record Position(Lsn lsn, int commandId, Lsn seqVal, int operation) implements Comparable<Position> {
-    /** Stands for the NULL command id of a row captured before the server had that column. Both sort first. */
-    public static final int NO_COMMAND = -1;
+public interface Position extends Comparable<Position> {
+    /** After every change of this position's commit. */
+    Position endOfCommit();
 
-    // The values of __$operation.
-    public static final int DELETE = 1;
-    public static final int INSERT = 2;
-    public static final int BEFORE_UPDATE = 3;
-    public static final int AFTER_UPDATE = 4;
+    /** Before every change of this position's commit, which is the end of the one before. */
+    Position beforeCommit();
 
-    private static final int END = 9;
-    private static final HexFormat HEX = HexFormat.of();
+    boolean endsCommit();
 
-    /** After every change of a commit. */
-    public static Position endOf(Lsn commit) {
-        return new Position(commit, Integer.MAX_VALUE, Lsn.MAX, END);
+    boolean isInCommitOf(Position other);
+
+    /** Its commit, for people: such as "LSN 0000002d000005880003" or "version 7". */
+    String describe();
+
+    /** What a snapshot row shows as its position, if it is read when the stream is here. */
+    default Position forSnapshot() {
+        return this;
     }
 
-    /** Before every change of a commit. */
-    public static Position before(Lsn commit) {
-        return endOf(commit.previous());
+    /** The commit's LSN, if the method of capture has LSNs. */
+    default @Nullable String lsn() {
+        return null;
     }
 
-    /** Reads what {@link #toString()} wrote. */
-    public static Position parse(String text) {
-        String[] parts = text.split("-", -1);
-        if (parts.length != 4) {
-            throw new IllegalArgumentException("A position has four parts");
-        }
-        return new Position(
-                Lsn.parse(parts[0]),
-                HexFormat.fromHexDigits(parts[1]) - 1,
-                Lsn.parse(parts[2]),
-                Integer.parseInt(parts[3]));
+    /** The sequence value in the transaction, if the method of capture has those. */
+    default @Nullable String seqVal() {
+        return null;
     }
 
-    public boolean endsCommit() {
-        return operation == END;
+    /** The commit's version, if the method of capture has versions. */
+    default @Nullable Long version() {
+        return null;
     }
 
-    /** The lowest commit LSN that may still hold a change after this position. */
-    public Lsn nextLsn() {
-        return endsCommit() ? lsn.next() : lsn;
-    }
-
-    public Position withOperation(int other) {
-        return new Position(lsn, commandId, seqVal, other);
-    }
-
-    public boolean isAfter(Position other) {
+    default boolean isAfter(Position other) {
         return compareTo(other) > 0;
     }
 
-    @Override
-    public int compareTo(Position other) {
-        int order = lsn.compareTo(other.lsn);
-        if (order == 0) {
-            order = Integer.compare(commandId, other.commandId);
-        }
-        if (order == 0) {
-            order = seqVal.compareTo(other.seqVal);
-        }
-        return order == 0 ? Integer.compare(operation, other.operation) : order;
+    default Position min(Position other) {
+        return isAfter(other) ? other : this;
     }
 
-    /** Text of a fixed width that sorts as the position does. */
-    @Override
-    public String toString() {
-        return lsn + "-" + HEX.toHexDigits(commandId + 1) + "-" + seqVal + "-" + operation;
+    default Position max(Position other) {
+        return isAfter(other) ? this : other;
     }
 }

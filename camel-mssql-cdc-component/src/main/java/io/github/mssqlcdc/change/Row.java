@@ -41,7 +41,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
             Arrays.stream(indexes).forEach(index -> byName.put(all.get(index), index));
         }
 
-        /** A row over an array, which it never changes. A value that is {@link Capture#ABSENT} is left out. */
+        /** A row over an array, which it never changes. A value that is {@link TableSchema#ABSENT} is left out. */
         public Row of(@Nullable Object[] values) {
             return new Row(this, values);
         }
@@ -63,7 +63,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
             return map.get(name);
         }
         Integer index = layout.byName.get(name);
-        return index == null || values[index] == Capture.ABSENT ? null : values[index];
+        return index == null || values[index] == TableSchema.ABSENT ? null : values[index];
     }
 
     @Override
@@ -75,7 +75,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
         }
         for (int i = 0; i < layout.names.length; i++) {
             Object value = values[layout.indexes[i]];
-            if (value != Capture.ABSENT) {
+            if (value != TableSchema.ABSENT) {
                 action.accept(layout.names[i], value);
             }
         }

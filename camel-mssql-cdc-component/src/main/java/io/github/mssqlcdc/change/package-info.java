@@ -1,4 +1,4 @@
-/** The values that the other packages pass to each other. */
+/** The values and exceptions that a route receives. */
 @NullMarked
 package io.github.mssqlcdc.change;
 

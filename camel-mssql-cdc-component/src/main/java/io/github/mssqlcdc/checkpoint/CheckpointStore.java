@@ -1,22 +1,21 @@
 package io.github.mssqlcdc.checkpoint;
 
-import io.github.mssqlcdc.change.State;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one consumer's state. One thread at a time may use it. */
+/** Keeps one consumer's checkpoint. One thread at a time may use it. */
 public interface CheckpointStore extends AutoCloseable {
-    /** The saved state, or null on a first run. What cannot be read is a {@code SetupException}, and stays untouched. */
+    /** The saved checkpoint, or null on a first run. What cannot be read is a {@code SetupException}, and stays untouched. */
     @Nullable
-    State load();
+    Checkpoint load();
 
-    /** Makes the checkpoint this consumer's, and returns it. That is the given state, unless another has been saved since. */
-    default State takeOver(State loaded) {
+    /** Makes the checkpoint this consumer's, and returns it. That is the given checkpoint, unless another has been saved since. */
+    default Checkpoint takeOver(Checkpoint loaded) {
         save(loaded);
         return loaded;
     }
 
-    /** Replaces the saved state, wholly or not at all. Throws {@code HaltException} if another consumer has taken over. */
-    void save(State state);
+    /** Replaces the saved checkpoint, wholly or not at all. Throws {@code HaltException} if another consumer has taken over. */
+    void save(Checkpoint checkpoint);
 
     /** Whether consumers can take the checkpoint from each other, and so need a {@link Lease}. */
     default boolean needsLease() {

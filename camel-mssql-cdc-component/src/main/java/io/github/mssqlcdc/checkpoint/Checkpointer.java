@@ -1,7 +1,6 @@
 package io.github.mssqlcdc.checkpoint;
 
 import io.github.mssqlcdc.change.HaltException;
-import io.github.mssqlcdc.change.State;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.support.Clock;
 import java.time.Duration;
@@ -12,7 +11,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the last finished state, and saves it. A timer does most saves, so that a slow route or a slow store does not hold up
+ * Holds the last finished checkpoint, and saves it. A timer does most saves, so that a slow route or a slow store does not hold up
  * the other. A save that fails stops delivery until {@link #verify()} succeeds.
  */
 public final class Checkpointer {
@@ -26,8 +25,8 @@ public final class Checkpointer {
     private final @Nullable Lease lease;
     private final Duration overdueAfter;
 
-    private volatile @Nullable State done;
-    private volatile @Nullable State saved;
+    private volatile @Nullable Checkpoint done;
+    private volatile @Nullable Checkpoint saved;
     private volatile @Nullable Throwable failure;
     private volatile long savedAt;
     private volatile boolean closed;
@@ -47,7 +46,7 @@ public final class Checkpointer {
         return interval;
     }
 
-    public synchronized @Nullable State load() {
+    public synchronized @Nullable Checkpoint load() {
         requireOpen();
         try {
             return store.load();
@@ -56,13 +55,13 @@ public final class Checkpointer {
         }
     }
 
-    /** Takes the checkpoint from whoever had it, and returns the state that delivery begins from. */
-    public synchronized State takeOver(State loaded) {
+    /** Takes the checkpoint from whoever had it, and returns the checkpoint that delivery begins from. */
+    public synchronized Checkpoint takeOver(Checkpoint loaded) {
         requireOpen();
         long now = clock.nanos();
-        State state;
+        Checkpoint checkpoint;
         try {
-            state = store.takeOver(loaded);
+            checkpoint = store.takeOver(loaded);
         } catch (RuntimeException e) {
             throw errors.apply(e);
         }
@@ -70,9 +69,9 @@ public final class Checkpointer {
             lease.acquired(now, store.wasHeld());
         }
         savedAt = now;
-        saved = state;
-        done = state;
-        return state;
+        saved = checkpoint;
+        done = checkpoint;
+        return checkpoint;
     }
 
     private void requireOpen() {
@@ -81,19 +80,19 @@ public final class Checkpointer {
         }
     }
 
-    /** Saves an operator's state in place of the finished one, or throws and keeps that. */
-    public synchronized void replace(State state) {
+    /** Saves an operator's checkpoint in place of the finished one, or throws and keeps that. */
+    public synchronized void replace(Checkpoint checkpoint) {
         requireOpen();
-        State before = done;
-        done = state;
+        Checkpoint before = done;
+        done = checkpoint;
         if (!save()) {
             done = before;
             throwFailure();
         }
     }
 
-    /** The state after the last finished batch; null before the checkpoint is taken over. */
-    public @Nullable State done() {
+    /** The checkpoint after the last finished batch; null before the checkpoint is taken over. */
+    public @Nullable Checkpoint done() {
         return done;
     }
 
@@ -102,9 +101,9 @@ public final class Checkpointer {
         return Objects.equals(done, saved) ? Duration.ZERO : clock.since(savedAt);
     }
 
-    /** Everything up to this state is done. */
-    public void advance(State state) {
-        done = state;
+    /** Everything up to this checkpoint is done. */
+    public void advance(Checkpoint checkpoint) {
+        done = checkpoint;
     }
 
     /** Saves if the timer is behind, or the lease is about to end. Call before each delivery. */
@@ -150,19 +149,19 @@ public final class Checkpointer {
         }
     }
 
-    /** Returns whether the finished state is now saved. If not, {@link #verify()} says why. */
+    /** Returns whether the finished checkpoint is now saved. If not, {@link #verify()} says why. */
     public synchronized boolean save() {
-        State state = done;
-        if (state == null || closed || failure instanceof HaltException) {
+        Checkpoint checkpoint = done;
+        if (checkpoint == null || closed || failure instanceof HaltException) {
             return false;
         }
         try {
             long now = clock.nanos();
-            if (!state.equals(saved)) {
+            if (!checkpoint.equals(saved)) {
                 // A write that fails may have landed all the same, so what is stored is unknown until one succeeds.
                 saved = null;
-                store.save(state);
-                saved = state;
+                store.save(checkpoint);
+                saved = checkpoint;
             } else if (lease != null) {
                 store.confirm();
             }

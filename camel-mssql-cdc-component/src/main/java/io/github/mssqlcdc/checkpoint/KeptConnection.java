@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.checkpoint;
 
+import io.github.mssqlcdc.support.NetworkTimeout;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -9,7 +10,7 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** One connection of a data source, kept until a failure: without a pool, each commit would otherwise be a new login. */
 final class KeptConnection extends SingleConnectionDataSource {
-    private static final int SOCKET_TIMEOUT_MILLIS = 30_000;
+    
 
     private final DataSource source;
 
@@ -28,9 +29,7 @@ final class KeptConnection extends SingleConnectionDataSource {
     @Override
     protected void prepareConnection(Connection connection) throws SQLException {
         super.prepareConnection(connection);
-        if (connection.getNetworkTimeout() == 0) {
-            connection.setNetworkTimeout(Runnable::run, SOCKET_TIMEOUT_MILLIS);
-        }
+        NetworkTimeout.setIfAbsent(connection);
     }
 
     synchronized <T> T use(Supplier<T> work) {

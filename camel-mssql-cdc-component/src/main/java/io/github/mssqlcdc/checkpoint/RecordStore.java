@@ -1,14 +1,13 @@
 package io.github.mssqlcdc.checkpoint;
 
 import io.github.mssqlcdc.change.HaltException;
-import io.github.mssqlcdc.change.State;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the state as one line of JSON in one of the shipped repositories: one write per commit. The line names its
+ * Keeps the checkpoint as one line of JSON in one of the shipped repositories: one write per commit. The line names its
  * writer, so the first write of a new consumer makes every later one of the old fail.
  */
 final class RecordStore implements CheckpointStore {
@@ -18,13 +17,15 @@ final class RecordStore implements CheckpointStore {
     private final boolean ownsRepository;
     private final String name;
     private final String place;
+ private final PositionParser positions;
     private final String owner = UUID.randomUUID().toString();
 
     private @Nullable String stored;
-    private @Nullable State held;
+    private @Nullable Checkpoint held;
     private boolean wasHeld;
 
-    RecordStore(RecordRepository repository, boolean ownsRepository, String name, String place) {
+    RecordStore(RecordRepository repository, boolean ownsRepository, String name, String place, PositionParser positions) {
+ this.positions = positions;
         this.repository = repository;
         this.ownsRepository = ownsRepository;
         this.name = name;
@@ -32,51 +33,51 @@ final class RecordStore implements CheckpointStore {
     }
 
     @Override
-    public @Nullable State load() {
+    public @Nullable Checkpoint load() {
         repository.start();
         stored = repository.find(name);
-        return stored == null ? null : StateJson.read(stored, place).state();
+        return stored == null ? null : CheckpointJson.read(stored, place, positions).checkpoint();
     }
 
     /** In one step, because a consumer that saves all the time would always get between a read and a write. */
     @Override
-    public State takeOver(State loaded) {
+    public Checkpoint takeOver(Checkpoint loaded) {
         stored = repository.update(name, text -> {
-            StateJson.Stored found = text == null ? null : StateJson.read(text, place);
+            CheckpointJson.Stored found = text == null ? null : CheckpointJson.read(text, place, positions);
             wasHeld |= found != null && found.owner() != null && !owner.equals(found.owner());
-            return StateJson.write(found == null ? loaded : found.state(), owner);
+            return CheckpointJson.write(found == null ? loaded : found.checkpoint(), owner);
         });
-        held = StateJson.read(stored, place).state();
+        held = CheckpointJson.read(stored, place, positions).checkpoint();
         return held;
     }
 
     @Override
-    public void save(State state) {
-        String text = StateJson.write(state, owner);
+    public void save(Checkpoint checkpoint) {
+        String text = CheckpointJson.write(checkpoint, owner);
         if (!repository.replace(name, stored, text)) {
 
             // A write that reported an error may have landed all the same.
             confirm();
             if (!repository.replace(name, stored, text)) {
-                throw deposed();
+                throw fenced();
             }
         }
         stored = text;
-        held = state;
+        held = checkpoint;
     }
 
     @Override
     public void confirm() {
         String found = repository.find(name);
         if (found != null && !found.contains(owner)) {
-            throw deposed();
+            throw fenced();
         }
         stored = found;
     }
 
-    private HaltException deposed() {
+    private HaltException fenced() {
         held = null;
-        return Refusals.deposed(place);
+        return CheckpointErrors.fenced(place);
     }
 
     @Override
@@ -93,7 +94,7 @@ final class RecordStore implements CheckpointStore {
     public void close() {
         try {
             if (held != null && !repository.isExclusive()) {
-                repository.replace(name, stored, StateJson.write(held, null));
+                repository.replace(name, stored, CheckpointJson.write(held, null));
             }
         } catch (RuntimeException e) {
             LOG.debug("The {} was not handed back, so the next consumer waits out the lease.", place, e);

@@ -1,4 +1,4 @@
-/** The stored form of the state, and the repositories that keep it. */
+/** The checkpoint, its stored format, and the repositories that keep it. Only those repositories are for users. */
 @NullMarked
 package io.github.mssqlcdc.checkpoint;
 

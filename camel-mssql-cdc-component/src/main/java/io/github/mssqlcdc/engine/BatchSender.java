@@ -1,6 +1,6 @@
 package io.github.mssqlcdc.engine;
 
-import io.github.mssqlcdc.change.Event;
+import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.support.Throttle;
 import java.util.Comparator;
@@ -52,15 +52,15 @@ final class BatchSender {
         if (delivery.backoff.failures() > 0) {
             passed(delivery);
         }
-        for (Event event : delivery.batch.events()) {
-            parts.readings().delivered(event.change());
+        for (Change change : delivery.batch.changes()) {
+            parts.metrics().delivered(change.row());
         }
         return true;
     }
 
     private synchronized void failed(PendingDelivery delivery, String cause) {
         delivery.backoff.fail();
-        parts.readings().failed(delivery.batch.last().change());
+        parts.metrics().failed(delivery.batch.last().row());
         String reason = "The route failed the " + delivery.batch.describe() + " with " + cause + " (attempt "
                 + delivery.backoff.failures() + ")";
         Status status = stuck.merge(

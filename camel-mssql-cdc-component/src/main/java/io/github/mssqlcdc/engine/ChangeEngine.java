@@ -2,13 +2,13 @@ package io.github.mssqlcdc.engine;
 
 import io.github.mssqlcdc.change.ClosedDatabaseException;
 import io.github.mssqlcdc.change.HaltException;
-import io.github.mssqlcdc.change.State;
 import io.github.mssqlcdc.change.UnavailableException;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.Checkpointer;
-import io.github.mssqlcdc.feed.Amendments;
-import io.github.mssqlcdc.feed.Feed;
-import io.github.mssqlcdc.feed.TableAlteredException;
 import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.source.FirstCheckpoint;
+import io.github.mssqlcdc.source.OperatorCommands;
+import io.github.mssqlcdc.source.TableAlteredException;
 import io.github.mssqlcdc.support.RepeatingThread;
 import java.time.Duration;
 import java.util.List;
@@ -36,13 +36,13 @@ public final class ChangeEngine {
     private final Checkpointer checkpointer;
     private final RunState state = new RunState();
     private final EngineStatus status;
-    private final JobEnd job;
+    private final JobOutcome job;
     private final SourceThread sourceThread;
     private final List<RepeatingThread> timers = new CopyOnWriteArrayList<>();
     // Held by a poll or by a command. It is fair, so commands queue up for it and run between batches.
     private final ReentrantLock turn = new ReentrantLock(true);
 
-    private @Nullable Future<State> connecting;
+    private @Nullable Future<Checkpoint> connecting;
     private volatile boolean hasCheckpoint;
     private volatile @Nullable DeliveryLoop loop;
     private boolean ended;
@@ -50,14 +50,14 @@ public final class ChangeEngine {
     public ChangeEngine(EngineParts parts) {
         this.parts = parts;
         this.checkpointer = parts.checkpointer();
-        this.status = new EngineStatus(parts.readings(), parts.clock());
-        this.job = new JobEnd(parts.clock());
+        this.status = new EngineStatus(parts.metrics(), parts.clock());
+        this.job = new JobOutcome(parts.clock());
         this.sourceThread = new SourceThread(parts.threads());
     }
 
     /** Throws if something is configured wrongly. A server that is merely away is left for the polls to reach. */
     public void start(String routeId) throws InterruptedException {
-        parts.readings().follow(checkpointer::done, checkpointer::unsavedFor);
+        parts.metrics().follow(checkpointer::done, checkpointer::unsavedFor);
         try {
             awaitConnection(state::isOpen);
             status.working(null, null);
@@ -72,7 +72,7 @@ public final class ChangeEngine {
         if (!checkpointer.interval().isZero()) {
             repeat("MssqlCdcCheckpoint", checkpointer.interval(), checkpointer::saveIfMoved);
         }
-        repeat("MssqlCdcLag", Duration.ofSeconds(2), () -> parts.readings().warnIfCleanupIsNear(routeId));
+        repeat("MssqlCdcLag", Duration.ofSeconds(2), () -> parts.metrics().warnIfCleanupIsNear(routeId));
     }
 
     private void repeat(String name, Duration delay, Runnable task) {
@@ -80,10 +80,10 @@ public final class ChangeEngine {
     }
 
     /** Returns the checkpoint to read from, or null if the wait is no longer wanted. */
-    private @Nullable State awaitConnection(BooleanSupplier wanted) throws InterruptedException {
-        Future<State> attempt = connecting == null ? sourceThread.submit(this::connect) : connecting;
+    private @Nullable Checkpoint awaitConnection(BooleanSupplier wanted) throws InterruptedException {
+        Future<Checkpoint> attempt = connecting == null ? sourceThread.submit(this::connect) : connecting;
         connecting = null;
-        State from = sourceThread.await(attempt, wanted);
+        Checkpoint from = sourceThread.await(attempt, wanted);
         if (from == null) {
             connecting = attempt;
         }
@@ -91,22 +91,22 @@ public final class ChangeEngine {
     }
 
     /** Checks the source against the checkpoint, and only then takes the checkpoint from whoever had it. */
-    private State connect() {
-        State done = checkpointer.done();
+    private Checkpoint connect() {
+        Checkpoint done = checkpointer.done();
         if (done != null) {
             return done;
         }
-        State saved = checkpointer.load();
+        Checkpoint saved = checkpointer.load();
         hasCheckpoint = saved != null;
-        Feed.Start start = Feed.start(parts.source(), parts.feed(), saved);
-        parts.readings().reached(start.time());
-        State from = checkpointer.takeOver(start.state());
+        FirstCheckpoint start = FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), saved);
+        parts.metrics().reached(start.time());
+        Checkpoint from = checkpointer.takeOver(start.checkpoint());
         LOG.info(
                 "Reading {}; {} {}{}.",
                 start.tables(),
                 saved == null ? "starting after" : "resuming at",
-                from.describe(from.position().lsn()),
-                from.awaitsCopy() ? ", with a snapshot" : "");
+                from.position().describe(),
+                from.awaitsSnapshot() ? ", with a snapshot" : "");
         return from;
     }
 
@@ -177,7 +177,7 @@ public final class ChangeEngine {
             status.waitingFor(earlier);
             return null;
         }
-        State from = checkpointer.done() == null ? awaitConnection(state::isRunning) : checkpointer.done();
+        Checkpoint from = checkpointer.done() == null ? awaitConnection(state::isRunning) : checkpointer.done();
         loop = from == null ? null : new DeliveryLoop(parts, state, sourceThread, from);
         return loop;
     }
@@ -214,7 +214,7 @@ public final class ChangeEngine {
     }
 
     private void apply(OperatorCommand command) throws InterruptedException {
-        State done = checkpointer.done();
+        Checkpoint done = checkpointer.done();
         if (done == null) {
             throw new UnavailableException(
                     "The consumer has not connected yet. " + status.current().reason());
@@ -224,18 +224,18 @@ public final class ChangeEngine {
                 done,
                 current == null ? null : current.stuckBatch(),
                 status.current(),
-                new Amendments(parts.source(), parts.feed()));
-        Feed.Start next = state.isOpen()
+                new OperatorCommands(parts.source(), parts.reading()));
+        FirstCheckpoint next = state.isOpen()
                 ? sourceThread.await(
-                        sourceThread.submit(() -> Feed.start(parts.source(), parts.feed(), command.apply(now))),
+                        sourceThread.submit(() -> FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), command.apply(now))),
                         state::isOpen)
                 : null;
         if (next == null) {
             throw new UnavailableException("The consumer has stopped.");
         }
-        checkpointer.replace(next.state());
+        checkpointer.replace(next.checkpoint());
         dropLoop();
-        parts.readings().reached(next.time());
+        parts.metrics().reached(next.time());
         status.working(null, null);
     }
 

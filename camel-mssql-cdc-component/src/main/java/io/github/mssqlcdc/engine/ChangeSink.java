@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.engine;
 
+import io.github.mssqlcdc.source.ChangeBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Where the engine delivers. With lanes, several threads call it at once. */

@@ -1,8 +1,10 @@
 package io.github.mssqlcdc.engine;
 
-import io.github.mssqlcdc.change.State;
-import io.github.mssqlcdc.feed.Feed;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.source.ChangeBatch;
+import io.github.mssqlcdc.source.ChangeReader;
+import io.github.mssqlcdc.source.Page;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -23,25 +25,25 @@ final class DeliveryLoop {
     private final RunState state;
     private final ReadAhead pages;
     private final Deque<ChangeBatch> waiting = new ArrayDeque<>();
-    private final Grouper grouper;
+    
     private final BatchSender sender;
     private final @Nullable Lanes lanes;
 
-    private Feed.Sequel sequel = Feed.Sequel.MORE;
+    private Page.PollResult result = Page.PollResult.MORE;
     private @Nullable String stall;
     private @Nullable RuntimeException readFailure;
     // What the polling thread is sending, or is to send again.
     private volatile @Nullable PendingDelivery current;
 
-    DeliveryLoop(EngineParts parts, RunState state, SourceThread sourceThread, State from) {
+    DeliveryLoop(EngineParts parts, RunState state, SourceThread sourceThread, Checkpoint from) {
         this.parts = parts;
         this.state = state;
         this.pages = new ReadAhead(
-                new Feed(parts.source(), parts.feed(), from, parts.clock()),
+                new ChangeReader(parts.source(), parts.reading(), from, parts.clock()),
                 sourceThread,
                 parts.clock(),
                 parts.delivery().slowsWhenIdle());
-        this.grouper = new Grouper(parts.delivery(), waiting);
+        
         this.sender = new BatchSender(parts);
         this.lanes = parts.delivery().concurrency() > 1 ? new Lanes(parts, sender, state, this::finish) : null;
     }
@@ -55,21 +57,21 @@ final class DeliveryLoop {
         int count;
         // A page may hold nothing to deliver, and Camel would then wait before it asked for the next.
         do {
-            read = waiting.isEmpty() && sequel != Feed.Sequel.END && readFailure == null && readPage();
+            read = waiting.isEmpty() && result != Page.PollResult.END && readFailure == null && readPage();
             count = deliver();
-        } while (count == 0 && read && sequel == Feed.Sequel.MORE);
+        } while (count == 0 && read && result == Page.PollResult.MORE);
         // The lanes first finish the pages before the failure, so that none of those changes is repeated.
         if (readFailure != null && isFinished()) {
             throw readFailure;
         }
-        if (read && sequel != Feed.Sequel.MORE && stall == null && waiting.isEmpty() && oldestUnfinished() == null) {
-            parts.readings().reached(Instant.now());
+        if (read && result != Page.PollResult.MORE && stall == null && waiting.isEmpty() && oldestUnfinished() == null) {
+            parts.metrics().reached(Instant.now());
         }
         return count;
     }
 
     private boolean readPage() throws InterruptedException {
-        Feed.Page page;
+        Page page;
         try {
             page = pages.next(state);
         } catch (RuntimeException e) {
@@ -77,23 +79,23 @@ final class DeliveryLoop {
             return false;
         }
         if (page != null) {
-            grouper.add(page.steps());
-            sequel = page.sequel();
-            stall = page.vitals().stall();
-            parts.readings().observe(page.vitals());
+            waiting.addAll(page.batches());
+            result = page.result();
+            stall = page.capture().stall();
+            parts.metrics().observe(page.capture(), page.snapshotRows());
         }
         return page != null;
     }
 
     private int deliver() throws InterruptedException {
         int size = (int) waiting.stream()
-                .filter(batch -> !batch.events().isEmpty())
+                .filter(batch -> !batch.changes().isEmpty())
                 .limit(parts.delivery().perPoll())
                 .count();
         int count = 0;
         while (!waiting.isEmpty()) {
             ChangeBatch batch = waiting.element();
-            boolean exchange = !batch.events().isEmpty();
+            boolean exchange = !batch.changes().isEmpty();
             if (exchange && (count == size || !state.isRunning())) {
                 break;
             }
@@ -115,7 +117,7 @@ final class DeliveryLoop {
         if (lanes != null && !(lanes.awaitEmpty() && state.isRunning())) {
             return false;
         }
-        if (!batch.events().isEmpty()) {
+        if (!batch.changes().isEmpty()) {
             current = delivery;
             if (!delivery.backoff.isDue() || !sender.attempt(delivery)) {
                 return false;
@@ -123,20 +125,20 @@ final class DeliveryLoop {
             current = null;
         }
         finish(batch);
-        if (batch.milestone() != null) {
+        if (batch.announcement() != null) {
             if (!parts.checkpointer().save()) {
                 return false;
             }
-            LOG.info("{}", batch.milestone());
+            LOG.info("{}", batch.announcement());
         }
         return true;
     }
 
     /** Everything up to and including this batch is done. */
     private void finish(ChangeBatch batch) {
-        parts.checkpointer().advance(batch.state());
-        if (!batch.events().isEmpty()) {
-            parts.readings().reached(batch.last().change().commitTime());
+        parts.checkpointer().advance(batch.checkpoint());
+        if (!batch.changes().isEmpty()) {
+            parts.metrics().reached(batch.last().row().commitTime());
         }
     }
 
@@ -146,7 +148,7 @@ final class DeliveryLoop {
 
     /** Whether a job's last change is done. */
     boolean hasEnded() throws InterruptedException {
-        return sequel == Feed.Sequel.END && isFinished();
+        return result == Page.PollResult.END && isFinished();
     }
 
     /** Whether the lanes have work that a clean stop must wait for. Any thread may ask. */

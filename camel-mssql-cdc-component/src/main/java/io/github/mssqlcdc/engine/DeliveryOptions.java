@@ -3,7 +3,7 @@ package io.github.mssqlcdc.engine;
 /**
  * What the endpoint asks of delivery.
  *
- * @param groupSize the most changes in a group
  * @param perPoll the most Exchanges that one poll starts
+ * @param slowsWhenIdle whether quiet tables are looked at less often than at every poll
  */
-public record DeliveryOptions(GroupBy groupBy, int groupSize, int concurrency, int perPoll, boolean slowsWhenIdle) {}
+public record DeliveryOptions(int concurrency, int perPoll, boolean slowsWhenIdle) {}

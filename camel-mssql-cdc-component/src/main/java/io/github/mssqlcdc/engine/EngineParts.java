@@ -1,9 +1,9 @@
 package io.github.mssqlcdc.engine;
 
 import io.github.mssqlcdc.checkpoint.Checkpointer;
-import io.github.mssqlcdc.feed.FeedOptions;
-import io.github.mssqlcdc.feed.Source;
-import io.github.mssqlcdc.monitor.Readings;
+import io.github.mssqlcdc.monitor.ConsumerMetrics;
+import io.github.mssqlcdc.source.ReadOptions;
+import io.github.mssqlcdc.source.Source;
 import io.github.mssqlcdc.support.Clock;
 import java.util.function.BiFunction;
 
@@ -14,11 +14,11 @@ import java.util.function.BiFunction;
  */
 public record EngineParts(
         Source source,
-        FeedOptions feed,
+        ReadOptions reading,
         ChangeSink sink,
         DeliveryOptions delivery,
         Checkpointer checkpointer,
         InFlight inFlight,
-        Readings readings,
+        ConsumerMetrics metrics,
         Clock clock,
         BiFunction<String, Runnable, Thread> threads) {}

@@ -1,11 +1,11 @@
 package io.github.mssqlcdc.engine;
 
 import io.github.mssqlcdc.change.ClosedDatabaseException;
+import io.github.mssqlcdc.change.GapException;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.UnavailableException;
-import io.github.mssqlcdc.feed.GapException;
-import io.github.mssqlcdc.monitor.Readings;
+import io.github.mssqlcdc.monitor.ConsumerMetrics;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.support.Backoff;
 import io.github.mssqlcdc.support.Clock;
@@ -18,13 +18,13 @@ import org.slf4j.LoggerFactory;
 final class EngineStatus {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeEngine.class);
 
-    private final Readings readings;
+    private final ConsumerMetrics metrics;
     private final Backoff backoff;
     private final Throttle reports;
     private volatile Status status = Status.of(Status.Activity.STARTING, "Not connected yet");
 
-    EngineStatus(Readings readings, Clock clock) {
-        this.readings = readings;
+    EngineStatus(ConsumerMetrics metrics, Clock clock) {
+        this.metrics = metrics;
         this.backoff = new Backoff(clock);
         this.reports = Throttle.oncePerMinute(clock);
     }
@@ -95,13 +95,13 @@ final class EngineStatus {
             reports.reset();
         }
         Status before = status;
-        long toCopy = readings.tablesToCopy();
+        long snapshots = metrics.pendingSnapshots();
         if (failing != null) {
             status = failing;
         } else if (stall != null) {
             status = before.then(Status.Activity.CAPTURE_STALLED, stall);
-        } else if (toCopy > 0) {
-            status = before.then(Status.Activity.SNAPSHOTTING, "Tables to copy: " + toCopy);
+        } else if (snapshots > 0) {
+            status = before.then(Status.Activity.SNAPSHOTTING, "Tables to copy: " + snapshots);
         } else {
             status = before.then(Status.Activity.STREAMING, "Streaming");
         }

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.engine;
 
+import io.github.mssqlcdc.source.ChangeBatch;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,14 +26,14 @@ final class Lanes {
     private final BatchSender sender;
     private final RunState state;
     private final Consumer<ChangeBatch> onDone;
-    private final Partitioner partitioner = new Partitioner();
+    private final KeyHasher hasher = new KeyHasher();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition work = lock.newCondition();
     private final Condition progress = lock.newCondition();
-    private final Schedule schedule = new Schedule();
-    private final Set<Schedule.Item> dueLastAttempt = new HashSet<>();
+    private final LaneSchedule schedule = new LaneSchedule();
+    private final Set<LaneSchedule.Item> dueLastAttempt = new HashSet<>();
     private int sending;
     private int free;
     private volatile @Nullable Throwable failure;
@@ -47,13 +48,13 @@ final class Lanes {
     /** Takes a batch, or returns false after a short wait for room. For the polling thread. */
     boolean offer(PendingDelivery delivery) throws InterruptedException {
         ChangeBatch batch = delivery.batch;
-        long[] hashes = batch.events().isEmpty()
+        long[] hashes = batch.changes().isEmpty()
                 ? NO_HASHES
-                : partitioner.hashes(batch.last().change());
-        if (!awaitAtMost(partitioner.needsBarrier() ? 0 : WINDOW_BYTES)) {
+                : hasher.hashes(batch.last().row());
+        if (!awaitAtMost(hasher.needsBarrier() ? 0 : WINDOW_BYTES)) {
             return false;
         }
-        partitioner.barrierPassed();
+        hasher.barrierPassed();
         while (hashes.length > 0 && threads.size() < parts.delivery().concurrency()) {
             Thread lane = parts.threads().apply("MssqlCdcLane", this::run);
             threads.add(lane);
@@ -154,7 +155,7 @@ final class Lanes {
 
     /** A lane keeps a change that fails, so a sink that is down meets no more attempts than there are lanes. */
     private boolean deliverNext() {
-        Schedule.Item item = take();
+        LaneSchedule.Item item = take();
         if (item == null) {
             return false;
         }
@@ -183,7 +184,7 @@ final class Lanes {
     }
 
     /** Returns null once the lanes are closed. */
-    private Schedule.@Nullable Item take() {
+    private LaneSchedule.@Nullable Item take() {
         lock.lock();
         try {
             while (!sender.isClosed()) {
@@ -203,7 +204,7 @@ final class Lanes {
     }
 
     /** At a stop, a change that has been overtaken gets one more attempt at once, so that the others need not be repeated. */
-    private boolean beginRetry(Schedule.Item item) {
+    private boolean beginRetry(LaneSchedule.Item item) {
         lock.lock();
         try {
             boolean retry = state.isRunning()

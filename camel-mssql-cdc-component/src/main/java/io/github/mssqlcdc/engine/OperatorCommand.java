@@ -1,14 +1,15 @@
 package io.github.mssqlcdc.engine;
 
-import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.GapPolicy;
 import io.github.mssqlcdc.change.Operation;
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.change.State;
 import io.github.mssqlcdc.change.TableName;
-import io.github.mssqlcdc.feed.Amendments;
-import io.github.mssqlcdc.feed.GapPolicy;
-import io.github.mssqlcdc.feed.StartPoint;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.source.ChangeBatch;
+import io.github.mssqlcdc.source.OperatorCommands;
+import io.github.mssqlcdc.source.StartPoint;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -16,7 +17,7 @@ import org.slf4j.LoggerFactory;
 @FunctionalInterface
 public interface OperatorCommand {
     /** Throws if it cannot be done. */
-    State apply(Situation now);
+    Checkpoint apply(Situation now);
 
     /**
      * What a command can see.
@@ -24,10 +25,10 @@ public interface OperatorCommand {
      * @param done the last finished checkpoint
      * @param stuck the batch after it, if the route has failed that
      */
-    record Situation(State done, @Nullable ChangeBatch stuck, Status status, Amendments amendments) {}
+    record Situation(Checkpoint done, @Nullable ChangeBatch stuck, Status status, OperatorCommands commands) {}
 
     static OperatorCommand snapshotAgain(TableName table) {
-        return now -> now.amendments.copyAgain(now.done, table);
+        return now -> now.commands.snapshotAgain(now.done, table);
     }
 
     static OperatorCommand passGap(GapPolicy policy) {
@@ -35,12 +36,12 @@ public interface OperatorCommand {
             if (now.status.activity() != Status.Activity.GAP) {
                 throw new SetupException("The consumer has not stopped at a gap.");
             }
-            return now.amendments.passGaps(now.done, policy);
+            return now.commands.passGaps(now.done, policy);
         };
     }
 
     static OperatorCommand moveTo(StartPoint point) {
-        return now -> now.amendments.moveTo(now.done, point);
+        return now -> now.commands.moveTo(now.done, point);
     }
 
     static OperatorCommand skipChange(String eventId) {
@@ -53,17 +54,17 @@ public interface OperatorCommand {
                 throw new SetupException(
                         "The consumer is stuck on " + batch.last().id() + ".");
             }
-            if (batch.events().size() > 1) {
+            if (batch.changes().size() > 1) {
                 throw new SetupException("It is stuck on a " + batch.describe()
                         + ". Restart with groupBy=change to find the one that fails.");
             }
-            Change change = batch.last().change();
+            ChangeRow change = batch.last().row();
             if (change.operation() == Operation.SNAPSHOT && change.key() == null) {
                 throw new SetupException(
                         "The snapshot of a table without a key would start over, and bring this row again.");
             }
             LoggerFactory.getLogger(OperatorCommand.class).warn("Skipping the {}.", batch.describe());
-            return batch.state();
+            return batch.checkpoint();
         };
     }
 }

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.engine;
 
 import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.support.Backoff;
 import io.github.mssqlcdc.support.Clock;
 import java.time.Duration;

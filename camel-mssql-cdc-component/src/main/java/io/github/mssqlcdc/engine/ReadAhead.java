@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.engine;
 
-import io.github.mssqlcdc.feed.Feed;
+import io.github.mssqlcdc.source.ChangeReader;
+import io.github.mssqlcdc.source.Page;
 import io.github.mssqlcdc.support.Clock;
 import io.github.mssqlcdc.support.Throttle;
 import java.time.Duration;
@@ -12,15 +13,15 @@ final class ReadAhead {
     private static final Duration IDLE_AFTER = Duration.ofSeconds(30);
     private static final Duration IDLE_PERIOD = Duration.ofSeconds(1);
 
-    private final Feed feed;
+    private final ChangeReader reader;
     private final SourceThread thread;
     private final Clock clock;
     private final @Nullable Throttle idleReads;
-    private @Nullable Future<Feed.Page> reading;
+    private @Nullable Future<Page> reading;
     private long activeAt;
 
-    ReadAhead(Feed feed, SourceThread thread, Clock clock, boolean slowsWhenIdle) {
-        this.feed = feed;
+    ReadAhead(ChangeReader reader, SourceThread thread, Clock clock, boolean slowsWhenIdle) {
+        this.reader = reader;
         this.thread = thread;
         this.clock = clock;
         this.idleReads = slowsWhenIdle ? new Throttle(clock, IDLE_PERIOD) : null;
@@ -28,18 +29,18 @@ final class ReadAhead {
     }
 
     /** Returns null if the engine pauses, and the read goes on in the background; or if quiet tables are not due a look. */
-    Feed.@Nullable Page next(RunState state) throws InterruptedException {
+    @Nullable Page next(RunState state) throws InterruptedException {
         if (reading == null) {
             if (idleReads != null && clock.hasPassed(IDLE_AFTER, activeAt) && !idleReads.tryAcquire()) {
                 return null;
             }
-            reading = thread.submit(feed::next);
+            reading = thread.submit(reader::next);
         }
-        Feed.Page page = thread.await(reading, state::isRunning);
+        Page page = thread.await(reading, state::isRunning);
         if (page != null) {
-            boolean more = page.sequel() == Feed.Sequel.MORE;
-            reading = more ? thread.submit(feed::next) : null;
-            if (more || page.steps().stream().anyMatch(step -> step.event() != null)) {
+            boolean more = page.result() == Page.PollResult.MORE;
+            reading = more ? thread.submit(reader::next) : null;
+            if (more || page.batches().stream().anyMatch(batch -> !batch.changes().isEmpty())) {
                 activeAt = clock.nanos();
             }
         }

@@ -20,34 +20,34 @@ final class Meters {
 
     private final MeterRegistry registry;
     private final String route;
-    private final Readings readings;
+    private final ConsumerMetrics metrics;
     private final Queue<Meter> meters = new ConcurrentLinkedQueue<>();
 
-    private Meters(MeterRegistry registry, String route, Readings readings) {
+    private Meters(MeterRegistry registry, String route, ConsumerMetrics metrics) {
         this.registry = registry;
         this.route = route;
-        this.readings = readings;
+        this.metrics = metrics;
     }
 
     /** Registers them with the context's registry, if it has one. Returns what removes them again. */
-    static Runnable publish(CamelContext context, String route, Readings readings, Supplier<Status> status) {
+    static Runnable publish(CamelContext context, String route, ConsumerMetrics metrics, Supplier<Status> status) {
         MeterRegistry named = context.getRegistry().lookupByNameAndType("metricsRegistry", MeterRegistry.class);
         MeterRegistry registry = named == null ? context.getRegistry().findSingleByType(MeterRegistry.class) : named;
-        return registry == null ? () -> {} : new Meters(registry, route, readings).register(status);
+        return registry == null ? () -> {} : new Meters(registry, route, metrics).register(status);
     }
 
     private Runnable register(Supplier<Status> status) {
-        gauge("lag", "seconds", "How far behind the captured changes the consumer is", Readings::lag);
-        gauge("capture.delay", "seconds", "From a commit until the server has captured it", Readings::captureDelay);
-        gauge("checkpoint.age", "seconds", "For how long finished work has not been saved", Readings::checkpointAge);
-        gauge("time.left", "seconds", "Until cleanup may overtake this consumer", Readings::timeLeft);
+        gauge("lag", "seconds", "How far behind the captured changes the consumer is", ConsumerMetrics::lag);
+        gauge("capture.delay", "seconds", "From a commit until the server has captured it", ConsumerMetrics::captureDelay);
+        gauge("checkpoint.age", "seconds", "For how long finished work has not been saved", ConsumerMetrics::checkpointAge);
+        gauge("time.left", "seconds", "Until cleanup may overtake this consumer", ConsumerMetrics::timeLeft);
         gauge(
                 "snapshot.progress",
                 null,
                 "The share of the table being copied that is done",
-                Readings::snapshotProgress);
-        gauge("snapshot.tables", null, "The tables that are still to be copied", Readings::tablesToCopy);
-        meters.add(FunctionCounter.builder(PREFIX + "retries", readings, Readings::retries)
+                ConsumerMetrics::snapshotProgress);
+        gauge("snapshot.tables", null, "The tables that are still to be copied", ConsumerMetrics::pendingSnapshots);
+        meters.add(FunctionCounter.builder(PREFIX + "retries", metrics, ConsumerMetrics::retries)
                 .description("Exchanges that the route failed")
                 .tag(ROUTE, route)
                 .register(registry));
@@ -57,15 +57,15 @@ final class Meters {
                     .tags(ROUTE, route, "status", activity.name())
                     .register(registry));
         }
-        readings.onTables(this::count);
+        metrics.onTables(this::count);
         return () -> {
-            readings.onTables(table -> {});
+            metrics.onTables(table -> {});
             meters.forEach(registry::remove);
         };
     }
 
-    private void gauge(String name, @Nullable String unit, String description, ToDoubleFunction<Readings> value) {
-        meters.add(Gauge.builder(PREFIX + name, readings, value)
+    private void gauge(String name, @Nullable String unit, String description, ToDoubleFunction<ConsumerMetrics> value) {
+        meters.add(Gauge.builder(PREFIX + name, metrics, value)
                 .baseUnit(unit)
                 .description(description)
                 .tag(ROUTE, route)
@@ -75,7 +75,7 @@ final class Meters {
     private void count(TableName table) {
         for (Operation operation : Operation.values()) {
             if (!operation.isMarker()) {
-                meters.add(FunctionCounter.builder(PREFIX + "changes", readings, all -> all.changes(table, operation))
+                meters.add(FunctionCounter.builder(PREFIX + "changes", metrics, all -> all.changes(table, operation))
                         .description("Changes that the route has finished with")
                         .tags(ROUTE, route, "table", table.toString(), "operation", operation.name())
                         .register(registry));

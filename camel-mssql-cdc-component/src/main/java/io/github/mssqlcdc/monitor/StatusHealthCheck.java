@@ -1,6 +1,5 @@
 package io.github.mssqlcdc.monitor;
 
-import io.github.mssqlcdc.change.State;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.camel.health.HealthCheck;

@@ -1,4 +1,4 @@
-/** What an operator sees of a consumer. */
+/** Health, JMX and metrics. Only the status is for users. */
 @NullMarked
 package io.github.mssqlcdc.monitor;
 

@@ -1,7 +1,7 @@
 package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.MssqlCdcConstants;
-import io.github.mssqlcdc.change.Event;
+import io.github.mssqlcdc.change.Change;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,71 +24,71 @@ final class ChangeMessage extends DefaultMessage {
     private static final Map<String, Header> SINGLE = new HashMap<>();
 
     private static final Map<String, Header> ALTERABLE = Map.of(
-            MssqlCdcConstants.KEY, event -> event.change().key(),
-            MssqlCdcConstants.PARTITION, event -> event.change().partition(),
-            MssqlCdcConstants.BEFORE, event -> event.change().beforeRow(),
-            MssqlCdcConstants.CHANGED_COLUMNS, event -> event.change().changedColumns());
+            MssqlCdcConstants.KEY, change -> change.row().key(),
+            MssqlCdcConstants.PARTITION, change -> change.row().partition(),
+            MssqlCdcConstants.BEFORE, change -> change.row().columnsBefore(),
+            MssqlCdcConstants.CHANGED_COLUMNS, change -> change.row().changedColumns());
 
     static {
         both(
                 POSITION,
                 MssqlCdcConstants.LSN,
                 MssqlCdcConstants.CDC_LSN,
-                event -> event.change().lsn());
+                change -> change.row().position().lsn());
         both(
                 POSITION,
                 MssqlCdcConstants.VERSION,
                 MssqlCdcConstants.CDC_VERSION,
-                event -> event.change().version());
-        both(POSITION, MssqlCdcConstants.EVENT_ID, MssqlCdcConstants.CDC_EVENT_ID, Event::id);
+                change -> change.row().position().version());
+        both(POSITION, MssqlCdcConstants.EVENT_ID, MssqlCdcConstants.CDC_EVENT_ID, Change::id);
         both(
                 POSITION,
                 MssqlCdcConstants.DATABASE,
                 MssqlCdcConstants.CDC_DATABASE,
-                event -> event.change().capture().database());
-        POSITION.put(MssqlCdcConstants.SEQ_VAL, event -> event.change().seqVal());
-        POSITION.put(MssqlCdcConstants.COMMIT_TIME, event -> event.change().commitTime());
+                change -> change.row().schema().database());
+        POSITION.put(MssqlCdcConstants.SEQ_VAL, change -> change.row().position().seqVal());
+        POSITION.put(MssqlCdcConstants.COMMIT_TIME, change -> change.row().commitTime());
         POSITION.put(
                 MssqlCdcConstants.MESSAGE_TIMESTAMP,
-                event -> event.change().commitTime().toEpochMilli());
-        POSITION.put(MssqlCdcConstants.LAST_IN_TRANSACTION, Event::lastInTransaction);
+                change -> change.row().commitTime().toEpochMilli());
+        POSITION.put(MssqlCdcConstants.LAST_IN_TRANSACTION, Change::lastInTransaction);
         SINGLE.putAll(POSITION);
         both(
                 SINGLE,
                 MssqlCdcConstants.OPERATION,
                 MssqlCdcConstants.CDC_OPERATION,
-                event -> event.change().operation().name());
+                change -> change.row().operation().name());
         both(
                 SINGLE,
                 MssqlCdcConstants.SCHEMA,
                 MssqlCdcConstants.CDC_SCHEMA,
-                event -> event.change().capture().table().schema());
+                change -> change.row().schema().table().schema());
         both(
                 SINGLE,
                 MssqlCdcConstants.TABLE,
                 MssqlCdcConstants.CDC_TABLE,
-                event -> event.change().capture().table().name());
-        SINGLE.put(MssqlCdcConstants.CAPTURE_INSTANCE, event -> event.change().captureInstance());
-        SINGLE.put(MssqlCdcConstants.COLUMNS, event -> event.change().capture().columns());
+                change -> change.row().schema().table().name());
+        SINGLE.put(MssqlCdcConstants.CAPTURE_INSTANCE, change -> change.row().schema().captureInstance());
+        SINGLE.put(MssqlCdcConstants.COLUMNS, change -> change.row().schema().columns());
     }
 
     /** Adds a header, and the same as text under a name that JMS, HTTP and Kafka pass on. */
     private static void both(Map<String, Header> headers, String name, String textName, Header header) {
         headers.put(name, header);
-        headers.put(textName, event -> Objects.toString(header.of(event), null));
+        headers.put(textName, change -> Objects.toString(header.of(change), null));
     }
 
     private interface Header {
         @Nullable
-        Object of(Event event);
+        Object of(Change change);
     }
 
-    private final Event event;
+    private final Change change;
     private final boolean group;
 
-    ChangeMessage(Exchange exchange, Event event, boolean group) {
+    ChangeMessage(Exchange exchange, Change change, boolean group) {
         super(exchange);
-        this.event = event;
+        this.change = change;
         this.group = group;
     }
 
@@ -101,7 +101,7 @@ final class ChangeMessage extends DefaultMessage {
         if (!hasPopulatedHeaders()) {
             Header header = immutable().get(name);
             if (header != null) {
-                return header.of(event);
+                return header.of(change);
             }
             if (!startsWith(name, "CamelM") && !startsWith(name, "cdc")) {
                 return null;
@@ -126,9 +126,9 @@ final class ChangeMessage extends DefaultMessage {
 
     @Override
     protected void populateInitialHeaders(Map<String, Object> headers) {
-        immutable().forEach((name, header) -> put(headers, name, header.of(event)));
+        immutable().forEach((name, header) -> put(headers, name, header.of(change)));
         if (!group) {
-            ALTERABLE.forEach((name, header) -> put(headers, name, header.of(event)));
+            ALTERABLE.forEach((name, header) -> put(headers, name, header.of(change)));
         }
     }
 
@@ -143,12 +143,12 @@ final class ChangeMessage extends DefaultMessage {
     }
 
     /** Gives a part of a group the headers of its own change or, if that is not known, none of any change. */
-    static void replaceHeaders(Message part, @Nullable Event event) {
+    static void replaceHeaders(Message part, @Nullable Change change) {
         Map<String, Object> headers = part.getHeaders();
         for (Map<String, Header> kind : List.of(SINGLE, ALTERABLE)) {
             kind.forEach((name, header) -> {
                 headers.remove(name);
-                put(headers, name, event == null ? null : header.of(event));
+                put(headers, name, change == null ? null : header.of(change));
             });
         }
     }

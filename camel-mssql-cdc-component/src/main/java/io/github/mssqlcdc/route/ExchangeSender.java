@@ -1,13 +1,10 @@
 package io.github.mssqlcdc.route;
 
-import io.github.mssqlcdc.change.Event;
+import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.engine.ChangeBatch;
 import io.github.mssqlcdc.engine.ChangeSink;
 import io.github.mssqlcdc.format.BodyFormat;
-import io.github.mssqlcdc.format.Envelope;
-import io.github.mssqlcdc.format.Group;
-import io.github.mssqlcdc.format.Json;
+import io.github.mssqlcdc.source.ChangeBatch;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -28,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExchangeSender implements ChangeSink {
     private final DefaultConsumer consumer;
     private final AsyncProcessor route;
-    private final boolean json;
+    private final BodyFormat format;
     private final boolean grouped;
     private final RouteCheck check;
     private final @Nullable ExceptionHandler ownHandler;
@@ -42,7 +39,7 @@ public final class ExchangeSender implements ChangeSink {
         CamelContext context = consumer.getEndpoint().getCamelContext();
         this.consumer = consumer;
         this.route = consumer.getAsyncProcessor();
-        this.json = format == BodyFormat.JSON;
+        this.format = format;
         this.grouped = grouped;
         this.check = new RouteCheck(context);
         // The bridge would run the route's onException a second time.
@@ -63,12 +60,12 @@ public final class ExchangeSender implements ChangeSink {
 
     @Override
     public @Nullable String send(ChangeBatch batch, int index, int size) {
-        return send(batch.events(), index, size);
+        return send(batch.changes(), index, size);
     }
 
-    private @Nullable String send(List<Event> events, int index, int size) {
-        Deque<List<Event>> unsent = null;
-        for (List<Event> next = events; next != null; next = unsent == null ? null : unsent.poll()) {
+    private @Nullable String send(List<Change> changes, int index, int size) {
+        Deque<List<Change>> unsent = null;
+        for (List<Change> next = changes; next != null; next = unsent == null ? null : unsent.poll()) {
             GroupParts parts = grouped ? new GroupParts(next) : null;
             String failure = send(next, parts, index, size);
             if (failure != null) {
@@ -82,10 +79,10 @@ public final class ExchangeSender implements ChangeSink {
         return null;
     }
 
-    private @Nullable String send(List<Event> events, @Nullable GroupParts parts, int index, int size) {
+    private @Nullable String send(List<Change> changes, @Nullable GroupParts parts, int index, int size) {
         Exchange exchange = consumer.createExchange(false);
-        Message message = new ChangeMessage(exchange, events.get(events.size() - 1), grouped);
-        message.setBody(body(events));
+        Message message = new ChangeMessage(exchange, changes.get(changes.size() - 1), grouped);
+        message.setBody(grouped ? format.body(changes) : format.body(changes.get(0)));
         exchange.setIn(message);
         // A pooled Exchange keeps this from its last use.
         exchange.getExchangeExtension().setFailureHandled(false);
@@ -98,15 +95,6 @@ public final class ExchangeSender implements ChangeSink {
         }
         consumer.releaseExchange(exchange, false);
         return failure == null ? null : failure.kind();
-    }
-
-    /** Each attempt gets maps of its own, so a route is free to change them. */
-    private Object body(List<Event> events) {
-        if (!json && !grouped) {
-            return events.get(0).change().row();
-        }
-        Object envelopes = grouped ? new Group(events) : Envelope.of(events.get(0));
-        return json ? Json.of(envelopes) : envelopes;
     }
 
     private void report(Failure failure, Exchange exchange) {

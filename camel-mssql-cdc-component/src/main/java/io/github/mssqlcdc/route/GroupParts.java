@@ -1,6 +1,6 @@
 package io.github.mssqlcdc.route;
 
-import io.github.mssqlcdc.change.Event;
+import io.github.mssqlcdc.change.Change;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.Collection;
@@ -25,15 +25,15 @@ final class GroupParts {
     // An event id starts with its epoch.
     private static final Pattern ID = Pattern.compile("\"id\"\\s*:\\s*\"([0-9a-f]{24}-[0-9a-f-]+)\"");
 
-    private final List<Event> events;
+    private final List<Change> changes;
     private final Map<String, Integer> indexes = new HashMap<>();
     private final Map<TrackedExchange, BitSet> reached = new HashMap<>();
     // What each split leaves out if it ends at its failed part. A strategy that handles the failure lets it go on.
     private final Map<TrackedExchange, BitSet> afterFailure = new HashMap<>();
     private final BitSet unreached = new BitSet();
 
-    GroupParts(List<Event> events) {
-        this.events = events;
+    GroupParts(List<Change> changes) {
+        this.changes = changes;
     }
 
     /** Every copy of a part has its split index too, but also its body. */
@@ -53,12 +53,12 @@ final class GroupParts {
             reached.remove(split);
             Optional.ofNullable(rest).ifPresent(unreached::or);
         }
-        Integer index = events.size() == 1
+        Integer index = changes.size() == 1
                 ? Integer.valueOf(0)
                 : indexOf(part.getMessage().getBody());
         // The group's headers are those of its last change. With them, a check for duplicates would drop every other
         // part.
-        ChangeMessage.replaceHeaders(part.getMessage(), index == null ? null : events.get(index));
+        ChangeMessage.replaceHeaders(part.getMessage(), index == null ? null : changes.get(index));
         if (index != null) {
             reached.computeIfAbsent(split, first -> new BitSet()).set(index);
         }
@@ -68,8 +68,8 @@ final class GroupParts {
     /** Knows an envelope as a Map, as JSON text or as a JSON tree; also inside a CloudEvent. */
     private @Nullable Integer indexOf(@Nullable Object body) {
         if (indexes.isEmpty()) {
-            for (Event event : events) {
-                indexes.put(event.id(), indexes.size());
+            for (Change change : changes) {
+                indexes.put(change.id(), indexes.size());
             }
         }
         if (body instanceof Map<?, ?> envelope) {
@@ -93,23 +93,23 @@ final class GroupParts {
             // success.
             part.setRouteStop(false);
             part.getExchangeExtension().setErrorHandlerHandled(null);
-        } else if (events.size() > 1 && !Boolean.TRUE.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE))) {
+        } else if (changes.size() > 1 && !Boolean.TRUE.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE))) {
             BitSet rest = (BitSet) reached.getOrDefault(split, new BitSet()).clone();
-            rest.flip(0, events.size());
+            rest.flip(0, changes.size());
             afterFailure.put(split, rest);
         }
     }
 
     /** Call when the route has finished with the group. Puts what is still to be sent at the front, as groups. */
-    synchronized void pushUnreached(Deque<List<Event>> unsent) {
+    synchronized void pushUnreached(Deque<List<Change>> unsent) {
         afterFailure.values().forEach(unreached::or);
-        if (unreached.cardinality() == events.size()) {
+        if (unreached.cardinality() == changes.size()) {
             // Nothing tells which parts those were. Alone, each change is a part of its own.
-            for (int i = events.size() - 1; i >= 0; i--) {
-                unsent.push(List.of(events.get(i)));
+            for (int i = changes.size() - 1; i >= 0; i--) {
+                unsent.push(List.of(changes.get(i)));
             }
         } else if (!unreached.isEmpty()) {
-            unsent.push(unreached.stream().mapToObj(events::get).toList());
+            unsent.push(unreached.stream().mapToObj(changes::get).toList());
         }
     }
 }

@@ -3,7 +3,6 @@ package io.github.mssqlcdc.route;
 import io.github.mssqlcdc.change.Row;
 import io.github.mssqlcdc.change.ValueText;
 import io.github.mssqlcdc.format.Group;
-import io.github.mssqlcdc.format.Json;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -34,7 +33,7 @@ final class JmsBodies {
                 && (type == null || type.toString().equals("Map"))) {
             Object sent = body instanceof Row row && row.values().stream().noneMatch(Map.class::isInstance)
                     ? flat(row)
-                    : Json.of(body);
+                    : exchange.getContext().getTypeConverter().convertTo(String.class, body);
             exchange.setProperty(REPLACED, new Replaced(body, sent));
             message.setBody(sent);
         }

@@ -1,9 +1,9 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.Capture;
-import io.github.mssqlcdc.change.Lsn;
+import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.UnavailableException;
-import io.github.mssqlcdc.feed.Catalog;
+import io.github.mssqlcdc.source.CaptureInstance;
+import io.github.mssqlcdc.source.Catalog;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,36 +11,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps the endpoint's tables and capture instances current. While nothing is altered, that takes one statement. */
-final class CatalogReader {
+final class CatalogReader<D extends InstanceDefinition> {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogReader.class);
 
-    private final Session session;
-    private final Recording recording;
+    private final InstanceCatalog<D> instances;
     private final boolean hasWildcard;
     private final TableResolver tables;
-    private final Exclusions exclusions;
-    private final InstanceLoader loader;
-
-    private final Map<InstanceRow.Shape, InstanceLoader.Loaded> loaded = new HashMap<>();
-    private final Map<Capture, InstanceLoader.Loaded> byCapture = new HashMap<>();
-    private List<InstanceRow.Shape> shapes = List.of();
+    private final TableLoader loader;
+    private final Map<D, Function<Position, CaptureInstance>> loaded = new HashMap<>();
+    private List<D> definitions = List.of();
     private boolean checked;
 
-    CatalogReader(Session session, Recording recording, SourceOptions options) {
-        this.recording = recording;
-        this.session = session;
+    CatalogReader(Session session, InstanceCatalog<D> instances, SourceOptions options, boolean readsTables) {
+        this.instances = instances;
         this.hasWildcard = options.tables().hasWildcard();
-        this.tables = new TableResolver(session, recording, options);
-        this.exclusions = new Exclusions(options.excludeColumns());
-        this.loader = new InstanceLoader(session, recording, options, exclusions);
-    }
-
-    InstanceLoader.Loaded instance(Capture capture) {
-        return Objects.requireNonNull(byCapture.get(capture));
+        this.tables = new TableResolver(session, instances, options);
+        this.loader = new TableLoader(session, options, readsTables);
     }
 
     boolean hasPassedPreflight() {
@@ -48,86 +40,71 @@ final class CatalogReader {
     }
 
     Catalog read(ServerFacts facts) {
-        if (!checked) {
-            preflight(facts);
-        }
-        List<InstanceRow> rows = recording.instances();
-        if (!shapesOf(rows).equals(shapes)) {
-            // Once the consumer runs, a table that goes missing is a gap, which is for the feed to judge.
-            Problems problems = new Problems();
-            load(facts, shapesOf(rows), new Problems(), problems);
-            problems.throwIfAny();
-            shapes = shapesOf(rows);
-        }
-        return catalog(rows);
-    }
-
-    private void preflight(ServerFacts facts) {
         Problems problems = new Problems();
-        if (recording.preflight(facts, problems)) {
-            shapes = shapesOf(recording.instances());
-            load(facts, shapes, problems, problems);
-            exclusions.reportUnused(problems);
-            loader.reportUnusedPartition(problems);
-        } else {
+        if (!checked && !instances.preflight(facts, problems)) {
             tables.named(List.of(), facts.user(), problems);
+            endPreflight(facts, problems);
         }
-        recording.warning(facts).ifPresent(problems.count() > 0 ? problems::add : LOG::warn);
+        List<InstanceCatalog.Listed<D>> listed = instances.list();
+        List<D> present = listed.stream().map(InstanceCatalog.Listed::definition).toList();
+        if (!checked) {
+            load(facts, present, problems, problems);
+            loader.reportUnusedOptions(problems);
+            endPreflight(facts, problems);
+            checked = true;
+        } else if (!present.equals(definitions)) {
+            // Once the consumer runs, a table that goes missing is a gap, which is for the reader to judge.
+            load(facts, present, new Problems(), problems);
+            problems.throwIfAny();
+        }
+        definitions = present;
+        return catalog(listed);
+    }
+
+    private void endPreflight(ServerFacts facts, Problems problems) {
+        instances.warning(facts).ifPresent(problems.count() > 0 ? problems::add : LOG::warn);
         problems.throwIfAny();
-        checked = true;
     }
 
-    private static List<InstanceRow.Shape> shapesOf(List<InstanceRow> rows) {
-        return rows.stream().map(InstanceRow::shape).toList();
-    }
-
-    private void load(ServerFacts facts, List<InstanceRow.Shape> captured, Problems missing, Problems problems) {
-        tables.resolve(captured, facts.user(), missing, problems);
-        exclusions.resolve(session);
-        loaded.keySet().retainAll(Set.copyOf(captured));
-        for (InstanceRow.Shape shape : captured) {
-            if (shape.table() != null && tables.reads(shape) && !loaded.containsKey(shape)) {
-                List<InstanceRow.Shape> siblings = captured.stream()
-                        .filter(other -> other.tableId() == shape.tableId())
-                        .toList();
-                InstanceLoader.Loaded instance = loader.load(facts, shape, siblings, problems);
+    private void load(ServerFacts facts, List<D> present, Problems missing, Problems problems) {
+        tables.resolve(present, facts.user(), missing, problems);
+        loader.resolveExclusions();
+        loaded.keySet().retainAll(Set.copyOf(present));
+        Map<Integer, List<D>> byTable = present.stream().collect(Collectors.groupingBy(one -> one.table().id()));
+        for (D definition : present) {
+            if (definition.table().name() != null && tables.reads(definition) && !loaded.containsKey(definition)) {
+                Problems found = new Problems();
+                Function<Position, CaptureInstance> instance = instances.load(
+                        definition,
+                        Objects.requireNonNull(byTable.get(definition.table().id())),
+                        loader.draft(facts, definition),
+                        found);
+                problems.addAll(found);
                 if (instance != null) {
-                    loaded.put(shape, instance);
+                    loaded.put(definition, instance);
                 }
             }
         }
-        byCapture.clear();
-        loaded.values().forEach(instance -> byCapture.put(instance.capture(), instance));
     }
 
-    private Catalog catalog(List<InstanceRow> rows) {
-        Map<Integer, List<Catalog.Instance>> instances = new HashMap<>();
+    private Catalog catalog(List<InstanceCatalog.Listed<D>> listed) {
+        Map<Integer, List<CaptureInstance>> byTable = new HashMap<>();
         Set<Integer> others = new HashSet<>();
-        for (InstanceRow row : rows) {
-            InstanceRow.Shape shape = row.shape();
-            InstanceLoader.Loaded instance = loaded.get(shape);
-            Lsn lowWater = row.lowWater();
+        for (InstanceCatalog.Listed<D> row : listed) {
+            D definition = row.definition();
+            Function<Position, CaptureInstance> instance = loaded.get(definition);
             if (instance == null) {
-                others.add(shape.tableId());
-            } else if (lowWater == null) {
-                throw new UnavailableException("Capture instance " + shape.instance() + " is not ready yet.");
+                others.add(definition.table().id());
+            } else if (row.lowWater() == null) {
+                throw new UnavailableException("Capture instance " + definition.name() + " is not ready yet.");
             } else {
-                String identity = shape.instance() + " " + shape.created();
-                instances
-                        .computeIfAbsent(shape.tableId(), id -> new ArrayList<>())
-                        .add(new Catalog.Instance(
-                                instance.capture(),
-                                identity,
-                                shape.created(),
-                                lowWater,
-                                row.knownCleaned(),
-                                instance.retirement()));
+                byTable.computeIfAbsent(definition.table().id(), id -> new ArrayList<>()).add(instance.apply(row.lowWater()));
             }
         }
         List<Catalog.Table> chosen = new ArrayList<>();
         tables.chosen()
-                .forEach((id, table) -> chosen.add(new Catalog.Table(
-                        id, table.name(), table.byWildcard(), instances.getOrDefault(id, List.of()))));
+                .forEach((id, table) ->
+                        chosen.add(new Catalog.Table(id, table.name(), table.byWildcard(), byTable.getOrDefault(id, List.of()))));
         return new Catalog(chosen, others, hasWildcard);
     }
 }

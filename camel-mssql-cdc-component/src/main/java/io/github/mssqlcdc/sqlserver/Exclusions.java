@@ -1,6 +1,8 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.options.ColumnName;
+import io.github.mssqlcdc.options.Names;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

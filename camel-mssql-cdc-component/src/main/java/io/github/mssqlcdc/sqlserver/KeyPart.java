@@ -12,11 +12,11 @@ record KeyPart(int columnId, boolean descending) {
             ORDER BY ic.key_ordinal""";
 
     /** The index that the instance was enabled with, or else the primary key; empty if there is neither. */
-    static List<KeyPart> of(Session session, InstanceRow.Shape shape) {
+    static List<KeyPart> of(Session session, InstanceDefinition instance) {
         Session.RowReader<KeyPart> reader = row -> new KeyPart(row.getInt(1), row.getBoolean(2));
-        String index = shape.indexName();
+        String index = instance.keyIndex();
         List<KeyPart> named =
-                index == null ? List.of() : session.list(KEY.formatted("i.name = ?"), reader, shape.tableId(), index);
-        return named.isEmpty() ? session.list(KEY.formatted("i.is_primary_key = 1"), reader, shape.tableId()) : named;
+                index == null ? List.of() : session.list(KEY.formatted("i.name = ?"), reader, instance.table().id(), index);
+        return named.isEmpty() ? session.list(KEY.formatted("i.is_primary_key = 1"), reader, instance.table().id()) : named;
     }
 }

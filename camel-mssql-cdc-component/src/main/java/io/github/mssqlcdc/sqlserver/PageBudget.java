@@ -1,18 +1,18 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.Capture;
+import io.github.mssqlcdc.change.TableSchema;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the pages of one table within a number of bytes, by asking for as many rows as fitted last time. */
-final class PageBudget {
+public final class PageBudget {
     private long rowBytes;
 
-    PageBudget(List<CapturedColumn> columns) {
+    public PageBudget(List<CapturedColumn> columns) {
         // Nothing says how large an unbounded value is until one has been read.
-        rowBytes = Capture.weigh(new Object[columns.size()])
+        rowBytes = TableSchema.weigh(new Object[columns.size()])
                 + columns.stream()
                         .map(CapturedColumn::type)
                         .mapToLong(type -> type.isUnbounded() ? 256 << 10 : Math.min(type.maxLength(), 64))
@@ -20,12 +20,12 @@ final class PageBudget {
     }
 
     /** Slightly fewer rows than are expected to fit, so that few statements have to be cancelled. */
-    Page page(int maxRows, long maxBytes) {
+    public Page page(int maxRows, long maxBytes) {
         return new Page((int) Math.max(1, Math.min(maxRows, maxBytes * 7 / 8 / rowBytes)), maxBytes);
     }
 
     /** One page, which several statements may fill. */
-    final class Page {
+    public final class Page {
         private final int maxRows;
         private final long maxBytes;
         private int rows;
@@ -36,15 +36,19 @@ final class PageBudget {
             this.maxBytes = maxBytes;
         }
 
-        int room() {
+        public long bytes() {
+ return bytes;
+ }
+
+ public int room() {
             return maxRows - rows;
         }
 
         /** Has each row of a result read, until the page is full. Says whether the result ended before that. */
-        boolean fill(ResultSet results, Session.RowReader<@Nullable Object[]> reader) throws SQLException {
+        public boolean fill(ResultSet results, Session.RowReader<@Nullable Object[]> reader) throws SQLException {
             boolean within = true;
             while (within && results.next()) {
-                bytes += Capture.weigh(reader.read(results));
+                bytes += TableSchema.weigh(reader.read(results));
                 rows++;
                 within = bytes <= maxBytes || room() == 0;
             }

@@ -6,10 +6,10 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Collects what stands in the way of reading, so that a person sees all of it at once. */
-final class Problems {
+public final class Problems {
     private final Set<String> found = new LinkedHashSet<>();
 
-    void add(String problem) {
+    public void add(String problem) {
         found.add(problem);
     }
 

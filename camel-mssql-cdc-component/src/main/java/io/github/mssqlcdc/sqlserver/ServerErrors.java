@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tells errors that pass from those that a person must mend, by number and SQL state. Texts are localised. */
+/** Tells errors that pass from those that a person must fix, by number and SQL state. Texts are localised. */
 public final class ServerErrors {
     // No such function, column or object; no right to it, to the action, to the server's state or to msdb; not on this
     // edition.

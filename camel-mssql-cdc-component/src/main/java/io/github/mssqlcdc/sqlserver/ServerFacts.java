@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.Set;
 
 /** What the connection's database and server say of themselves. */
-record ServerFacts(String database, boolean cdcEnabled, int engineEdition, String edition, String user) {
+public record ServerFacts(String database, boolean cdcEnabled, int engineEdition, String edition, String user) {
     private static final String FACTS = """
             SELECT d.name, d.is_cdc_enabled, CAST(SERVERPROPERTY('EngineEdition') AS int),
               CAST(SERVERPROPERTY('Edition') AS nvarchar(128)), USER_NAME(), d.is_distributor
@@ -34,15 +34,15 @@ record ServerFacts(String database, boolean cdcEnabled, int engineEdition, Strin
         return facts;
     }
 
-    boolean isAzure() {
+    public boolean isAzure() {
         return engineEdition == AZURE_SQL_DATABASE || engineEdition == AZURE_MANAGED_INSTANCE;
     }
 
-    boolean isAzureDatabase() {
+    public boolean isAzureDatabase() {
         return engineEdition == AZURE_SQL_DATABASE;
     }
 
-    boolean editionLacksCdc() {
+    public boolean editionLacksCdc() {
         return engineEdition == EXPRESS || edition.startsWith("Web");
     }
 }

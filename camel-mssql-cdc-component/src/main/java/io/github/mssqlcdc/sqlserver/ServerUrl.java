@@ -2,19 +2,20 @@ package io.github.mssqlcdc.sqlserver;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDataSource;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.support.NetworkTimeout;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC URL, which may hold a password. */
 public final class ServerUrl {
-    static final int SOCKET_TIMEOUT_MILLIS = 30_000;
+    
 
     private static final String PREFIX = "jdbc:sqlserver://";
 
     // The consumer does its own retries, and must notice when its connection is a new one. A packet may have 16,383
     // bytes at most under TLS.
     private static final String DEFAULTS = ";applicationName=camel-mssql-cdc;connectRetryCount=0;loginTimeout=15"
-            + ";packetSize=16000;socketTimeout=" + SOCKET_TIMEOUT_MILLIS;
+            + ";packetSize=16000;socketTimeout=" + NetworkTimeout.MILLIS;
 
     private ServerUrl() {}
 

@@ -1,8 +1,8 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.Lsn;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.UnavailableException;
+import io.github.mssqlcdc.support.NetworkTimeout;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,59 +20,69 @@ import org.slf4j.LoggerFactory;
  * The one connection to the source. It is kept between polls, so that a bound and the rows below it come from the same
  * replica, and is given up at any failure.
  */
-final class Session {
+public final class Session {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
     private final DataSource dataSource;
     private volatile @Nullable Connection connection;
     private volatile boolean busy;
     private volatile boolean closed;
-    private int connects;
+    private volatile @Nullable SpooledSnapshot spool;
+ private int connects;
 
-    interface RowReader<T> {
+    public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
-    interface ValueReader<T> {
+    public interface RowAction {
+ void accept(ResultSet row) throws SQLException;
+ }
+
+    public interface ValueReader<T> {
         @Nullable
         T read(ResultSet row) throws SQLException;
     }
 
-    Session(DataSource dataSource) {
+    public Session(DataSource dataSource) {
         this.dataSource = dataSource;
     }
 
-    <T> List<T> list(String sql, RowReader<T> reader, Object... parameters) {
-        return query(
+    public void forEach(String sql, RowAction action, Object... parameters) {
+        query(
                 sql,
                 results -> {
-                    List<T> rows = new ArrayList<>();
                     while (results.next()) {
-                        rows.add(reader.read(results));
+                        action.accept(results);
                     }
-                    return rows;
+                    return true;
                 },
                 parameters);
     }
 
-    boolean exists(String sql, Object... parameters) {
+    public <T> List<T> list(String sql, RowReader<T> reader, Object... parameters) {
+        List<T> rows = new ArrayList<>();
+        forEach(sql, row -> rows.add(reader.read(row)), parameters);
+        return rows;
+    }
+
+    public boolean exists(String sql, Object... parameters) {
         return query(sql, ResultSet::next, parameters);
     }
 
     /** What the reader makes of the first row; null if there is none. */
-    <T> @Nullable T first(String sql, ValueReader<T> reader, Object... parameters) {
+    public <T> @Nullable T first(String sql, ValueReader<T> reader, Object... parameters) {
         return query(sql, firstRow(reader), parameters).orElse(null);
     }
 
     /** The first row of a view that some servers lack and some logins may not read; null then, too. */
-    <T> @Nullable T firstIfVisible(String sql, ValueReader<T> reader, Object... parameters) {
+    public <T> @Nullable T firstIfVisible(String sql, ValueReader<T> reader, Object... parameters) {
         List<T> rows = ifVisible(
                 sql, results -> firstRow(reader).read(results).stream().toList(), parameters);
         return rows == null || rows.isEmpty() ? null : rows.get(0);
     }
 
     /** Whether the login may select these columns. Trying it is the one test that also knows of grants on columns. */
-    boolean mayRead(String columns, String table) {
+    public boolean mayRead(String columns, String table) {
         return ifVisible("SELECT TOP (0) " + columns + " FROM " + table, results -> true) != null;
     }
 
@@ -91,7 +102,7 @@ final class Session {
     }
 
     /** Hands the whole result to the reader, and closes it afterwards. */
-    <T> T query(String sql, RowReader<T> reader, Object... parameters) {
+    public <T> T query(String sql, RowReader<T> reader, Object... parameters) {
         return run(sql, false, reader, parameters);
     }
 
@@ -104,7 +115,7 @@ final class Session {
                 if (parameters[i] instanceof String text) {
                     statement.setNString(i + 1, text);
                 } else {
-                    statement.setObject(i + 1, parameters[i] instanceof Lsn lsn ? lsn.bytes() : parameters[i]);
+                    statement.setObject(i + 1, parameters[i]);
                 }
             }
             T result;
@@ -129,9 +140,34 @@ final class Session {
         }
     }
 
-    /** Grows with each new connection, so that facts about the server can be kept until it may be another. */
-    int connects() {
+    /** Keeps a fact about the server until there is a new connection, which may lead to another server. */
+    public <T> Supplier<T> perConnection(Supplier<T> read) {
+        return new Supplier<>() {
+            private @Nullable T value;
+            private int readOn;
+
+            @Override
+            public T get() {
+                if (value == null || readOn != connectionNumber()) {
+                    value = read.get();
+                    readOn = connectionNumber();
+                }
+                return value;
+            }
+        };
+    }
+
+    private int connectionNumber() {
         return connection == null ? connects + 1 : connects;
+    }
+
+    /** Closes the spool that was there before, and closes this one with the session. */
+    void keep(@Nullable SpooledSnapshot next) {
+        SpooledSnapshot last = spool;
+        spool = next;
+        if (last != null) {
+            last.close();
+        }
     }
 
     private Connection connect() throws SQLException {
@@ -147,10 +183,7 @@ final class Session {
             // dirty read of the max LSN would pass rows that are not there yet.
             open.setAutoCommit(true);
             open.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-            // A query time-out ends at the first packet; only this one covers a socket that goes silent later.
-            if (open.getNetworkTimeout() == 0) {
-                open.setNetworkTimeout(Runnable::run, ServerUrl.SOCKET_TIMEOUT_MILLIS);
-            }
+            NetworkTimeout.setIfAbsent(open);
         }
         return open;
     }
@@ -158,7 +191,8 @@ final class Session {
     /** May be called from any thread. It cuts a running statement short. */
     void close() {
         closed = true;
-        disconnect();
+ disconnect();
+ keep(null);
     }
 
     private void disconnect() {

@@ -1,22 +1,29 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.CaptureMethod;
-import java.time.ZoneId;
+import io.github.mssqlcdc.options.ColumnName;
+import io.github.mssqlcdc.options.Selection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import javax.sql.DataSource;
 
 /**
  * What the endpoint asks of the source.
  *
+ * @param method the method of capture, under the name that a checkpoint stores
  * @param captureInstances the pinned ones
- * @param serverTimeZone null to ask the server
- * @param readsTables whether the login must be able to read the source tables too
+ * @param serverTimeZone as it was typed; blank to ask the server
  */
 public record SourceOptions(
-        CaptureMethod method,
+        String method,
+        DataSource dataSource,
         Selection tables,
         List<String> captureInstances,
         List<ColumnName> excludeColumns,
         List<String> partitionBy,
-        @Nullable ZoneId serverTimeZone,
-        boolean readsTables) {}
+        String serverTimeZone) {
+
+    /** The data source may print its URL, and so a password. */
+    @Override
+    public String toString() {
+        return "SourceOptions";
+    }
+}

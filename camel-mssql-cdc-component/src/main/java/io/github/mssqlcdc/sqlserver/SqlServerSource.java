@@ -1,144 +1,115 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.Capture;
-import io.github.mssqlcdc.change.CaptureMethod;
-import io.github.mssqlcdc.change.Lsn;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.feed.Catalog;
-import io.github.mssqlcdc.feed.CommitLog;
-import io.github.mssqlcdc.feed.Source;
-import io.github.mssqlcdc.feed.TableCopy;
-import java.time.Duration;
-import java.util.ArrayList;
+import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
+import io.github.mssqlcdc.checkpoint.Fingerprint;
+import io.github.mssqlcdc.source.CaptureInstance;
+import io.github.mssqlcdc.source.Catalog;
+import io.github.mssqlcdc.source.Source;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The feed's source on SQL Server. */
-public final class SqlServerSource implements Source {
+/** What every method of capture does in the same way: connecting, and reading who the database is and which tables it has. */
+public abstract class SqlServerSource<D extends InstanceDefinition> implements Source {
     private static final String RECOVERY =
             "SELECT family_guid, recovery_fork_guid FROM sys.database_recovery_status WHERE database_id = DB_ID()";
+    /** A real server compiles a statement of this many branches quickly. One of thousands can fail with error 8623. */
+    private static final int TABLES_PER_PROBE = 250;
 
-    private final CaptureMethod method;
-    private final Session session;
-    private final Recording recording;
-    private final CatalogReader catalog;
-    private @Nullable Server server;
-    private volatile @Nullable SpooledCopy spool;
-    private List<Capture> probed = List.of();
-    private String probe = "";
+    protected final Session session;
+    private final String method;
+    private final InstanceCatalog<D> instances;
+    private final CatalogReader<D> catalog;
+ private final Supplier<ServerFacts> facts;
 
-    /** What holds for as long as the connection is the same. */
-    private record Server(int connects, ServerFacts facts, CommitLog log) {}
-
-    public SqlServerSource(DataSource dataSource, SourceOptions options) {
+    /** @param readsTables whether the login must be able to read the source tables too */
+    protected SqlServerSource(Session session, InstanceCatalog<D> instances, SourceOptions options, boolean readsTables) {
+        this.session = session;
         this.method = options.method();
-        this.session = new Session(dataSource);
-        this.recording = switch (method) {
-            case CDC -> new Cdc(session, options.serverTimeZone());
-            case CHANGE_TRACKING -> new ChangeTracking(session);
-        };
-        this.catalog = new CatalogReader(session, recording, options);
+        this.instances = instances;
+        this.catalog = new CatalogReader<>(session, instances, options, readsTables);
+        this.facts = session.perConnection(this::readFacts);
     }
 
-    private Server server() {
-        if (server != null && server.connects == session.connects()) {
-            return server;
+    
+
+    private ServerFacts readFacts() {
+        ServerFacts read = ServerFacts.read(session);
+        String disabled = catalog.hasPassedPreflight() ? instances.whyDisabled(read) : null;
+        if (disabled != null) {
+            throw new SetupException(disabled);
         }
-        ServerFacts facts = ServerFacts.read(session);
-        String off = recording.whyOff(facts);
-        if (off != null && catalog.hasPassedPreflight()) {
-            throw new SetupException(off);
-        }
-        Server read = new Server(session.connects(), facts, recording.log(facts));
-        // While recording is off, the facts are read again at each attempt.
-        server = off == null ? read : null;
         return read;
     }
 
-    @Override
-    public Database database() {
-        String name = server().facts.database();
-        Database visible =
-                session.firstIfVisible(RECOVERY, row -> new Database(method, name, row.getString(1), row.getString(2)));
-        return visible == null ? new Database(method, name, null, null) : visible;
+    /** Until the preflight has passed, a person may be changing them, so they are read each time. */
+    protected final ServerFacts facts() {
+        return catalog.hasPassedPreflight() ? facts.get() : readFacts();
     }
 
     @Override
-    public Catalog catalog() {
-        return catalog.read(server().facts);
+    public final DatabaseIdentity identity() {
+        Fingerprint name = Fingerprint.of(facts().database());
+        DatabaseIdentity visible = session.firstIfVisible(
+                RECOVERY, row -> new DatabaseIdentity(method, name, fact(row.getString(1)), fact(row.getString(2))));
+        DatabaseIdentity identity = visible == null ? new DatabaseIdentity(method, name, null, null) : visible;
+        identified(identity);
+        return identity;
+    }
+
+    /** Tells a method of capture what the login can see of the database. */
+    protected void identified(DatabaseIdentity identity) {}
+
+    private static @Nullable Fingerprint fact(@Nullable String text) {
+        return text == null ? null : Fingerprint.of(text);
     }
 
     @Override
-    public Lsn maxLsn() {
-        return recording.max();
+    public final Catalog catalog() {
+        return catalog.read(facts());
     }
 
-    @Override
-    public CommitLog log() {
-        return server().log;
-    }
-
-    /** One statement, however many tables there are. */
-    @Override
-    public List<Capture> moved(List<Capture> captures, Lsn from, Lsn upTo) {
-        if (captures.size() <= 1) {
-            return captures;
-        }
-        if (!captures.equals(probed)) {
-            probed = captures;
-            probe = IntStream.range(0, captures.size())
-                    .mapToObj(i -> "SELECT " + i + ", ("
-                            + catalog.instance(captures.get(i)).changes().firstChange() + ")")
-                    .collect(Collectors.joining("\nUNION ALL ", recording.probeDeclaration() + "\n", ""));
-        }
-        return session.query(
-                probe,
-                rows -> {
-                    List<Capture> moved = new ArrayList<>();
-                    while (rows.next()) {
-                        Capture capture = captures.get(rows.getInt(1));
-                        Lsn first = recording.point(rows, 2);
-                        if (first != null && !first.isAfter(upTo)) {
-                            moved.add(capture);
+    /**
+     * Asks of many instances in few statements whether they have changes.
+     *
+     * @param declare declares, from the parameters, the variables that the queries use
+     * @param query a scalar query for an instance
+     * @param reader makes a position before the first change of that query's value, which is in column 2; or null if it has none
+     */
+    protected final Map<CaptureInstance, Position> probe(
+            List<CaptureInstance> instances,
+            String declare,
+            Function<CaptureInstance, String> query,
+            Session.ValueReader<Position> reader,
+            Object... parameters) {
+        Map<CaptureInstance, Position> found = new LinkedHashMap<>();
+        for (int first = 0; first < instances.size(); first += TABLES_PER_PROBE) {
+            String sql = IntStream.range(first, Math.min(instances.size(), first + TABLES_PER_PROBE))
+                    .mapToObj(i -> "SELECT " + i + ", (" + query.apply(instances.get(i)) + ")")
+                    .collect(Collectors.joining("\nUNION ALL ", declare + "\n", ""));
+            session.forEach(
+                    sql,
+                    row -> {
+                        CaptureInstance instance = instances.get(row.getInt(1));
+                        Position before = reader.read(row);
+                        if (before != null) {
+                            found.put(instance, before);
                         }
-                    }
-                    return moved;
-                },
-                recording.probeParameter(from));
-    }
-
-    @Override
-    public Rows changes(Capture capture, Position after, Lsn upTo, int maxRows, long maxBytes) {
-        return catalog.instance(capture).changes().read(session, after, upTo, maxRows, maxBytes);
-    }
-
-    @Override
-    public TableCopy copy(Capture capture) {
-        closeSpool();
-        TableCopy copy = catalog.instance(capture).rows().open(session);
-        spool = copy instanceof SpooledCopy spooled ? spooled : null;
-        return copy;
-    }
-
-    private void closeSpool() {
-        SpooledCopy open = spool;
-        if (open != null) {
-            open.close();
+                    },
+                    parameters);
         }
+        return found;
     }
 
     @Override
-    public @Nullable Duration retention() {
-        return recording.retention(server().facts);
-    }
-
-    @Override
-    public void close() {
+    public final void close() {
         session.close();
-        closeSpool();
     }
 }

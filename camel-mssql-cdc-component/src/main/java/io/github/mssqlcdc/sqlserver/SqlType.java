@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.sqlserver;
 
+import io.github.mssqlcdc.change.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -14,9 +15,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A column's base type, from sys.columns: how to select it, and how to decode it exactly. */
-record SqlType(String name, int maxLength, int precision, int scale) {
+public record SqlType(String name, int maxLength, int precision, int scale) {
     /** Selects a type from sys.columns AS c. An alias type gives its base type; the CLR types share one system type id. */
-    static final String COLUMNS =
+    public static final String COLUMNS =
             "TYPE_NAME(CASE WHEN c.system_type_id = 240 THEN c.user_type_id ELSE c.system_type_id END),\n"
                     + "  c.max_length, c.precision, c.scale";
 
@@ -30,12 +31,12 @@ record SqlType(String name, int maxLength, int precision, int scale) {
             .appendOffset("+HH:MM", "+00:00")
             .toFormatter(Locale.ROOT);
 
-    interface Decoder {
+    public interface Decoder {
         @Nullable
         Object read(ResultSet row, int index) throws SQLException;
     }
 
-    static SqlType read(ResultSet row, int first) throws SQLException {
+    public static SqlType read(ResultSet row, int first) throws SQLException {
         return new SqlType(
                 String.valueOf(row.getString(first)),
                 row.getInt(first + 1),
@@ -43,7 +44,7 @@ record SqlType(String name, int maxLength, int precision, int scale) {
                 row.getInt(first + 3));
     }
 
-    static OffsetDateTime parseOffset(String text) {
+    public static OffsetDateTime parseOffset(String text) {
         return OffsetDateTime.parse(text, OFFSET_TEXT);
     }
 
@@ -59,12 +60,22 @@ record SqlType(String name, int maxLength, int precision, int scale) {
         };
     }
 
+    ColumnType parts() {
+        return switch (name) {
+            case "char", "varchar", "binary", "varbinary" -> new ColumnType(name, maxLength, 0, 0);
+            case "nchar", "nvarchar" -> new ColumnType(name, maxLength == UNLIMITED ? ColumnType.MAX : maxLength / 2, 0, 0);
+            case "decimal", "numeric" -> new ColumnType(name, 0, precision, scale);
+            case "time", "datetime2", "datetimeoffset" -> new ColumnType(name, 0, 0, scale);
+            default -> new ColumnType(declaration(), 0, 0, 0);
+        };
+    }
+
     private String length(int bytesPerUnit) {
         return maxLength == UNLIMITED ? "(max)" : "(" + maxLength / bytesPerUnit + ")";
     }
 
     /** The expression that selects a column of this type. */
-    String select(String column) {
+    public String select(String column) {
         return switch (name) {
             // The driver takes this type through java.sql.Timestamp, which moves ten days of October 1582.
             case "datetimeoffset" -> "CAST(" + column + " AS varchar(34))";
@@ -111,7 +122,7 @@ record SqlType(String name, int maxLength, int precision, int scale) {
     }
 
     /** The server stores no before-image of these types. */
-    boolean lacksBeforeImage() {
+    public boolean lacksBeforeImage() {
         return name.equals("text") || name.equals("ntext") || name.equals("image");
     }
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param collation null for a type that has none
  */
-record TableColumn(
+public record TableColumn(
         int id,
         String name,
         SqlType type,

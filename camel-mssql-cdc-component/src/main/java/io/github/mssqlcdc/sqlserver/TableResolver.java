@@ -1,7 +1,8 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.TableName;
-import io.github.mssqlcdc.support.Spelling;
+import io.github.mssqlcdc.options.Names;
+import io.github.mssqlcdc.support.DidYouMean;
 import io.github.mssqlcdc.support.Texts;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,16 +24,16 @@ final class TableResolver {
     private static final int MOST_PROBLEMS = 100;
 
     private final Session session;
-    private final Recording recording;
+    private final InstanceCatalog<?> instances;
     private final SourceOptions options;
     private final Map<Integer, Chosen> chosen = new LinkedHashMap<>();
     private final Map<Integer, String> pins = new HashMap<>();
 
     record Chosen(String name, boolean byWildcard) {}
 
-    TableResolver(Session session, Recording recording, SourceOptions options) {
+    TableResolver(Session session, InstanceCatalog<?> instances, SourceOptions options) {
         this.session = session;
-        this.recording = recording;
+        this.instances = instances;
         this.options = options;
     }
 
@@ -45,30 +46,30 @@ final class TableResolver {
         return chosen;
     }
 
-    boolean reads(InstanceRow.Shape shape) {
-        return chosen.containsKey(shape.tableId())
-                && shape.instance().equals(pins.getOrDefault(shape.tableId(), shape.instance()));
+    boolean reads(InstanceDefinition instance) {
+        return chosen.containsKey(instance.table().id())
+                && instance.name().equals(pins.getOrDefault(instance.table().id(), instance.name()));
     }
 
     /** Adds the tables that the names now stand for. What they do not find goes to one list, what is hidden to the other. */
-    void resolve(List<InstanceRow.Shape> captured, String user, Problems missing, Problems hidden) {
+    void resolve(List<? extends InstanceDefinition> captured, String user, Problems missing, Problems hidden) {
         Set<Integer> named = named(captured, user, missing);
         Set<Integer> schemas = schemas(captured, missing);
-        for (InstanceRow.Shape shape : captured) {
-            Chosen known = chosen.get(shape.tableId());
-            boolean byName = named.contains(shape.tableId()) || (known != null && !known.byWildcard);
+        for (InstanceDefinition instance : captured) {
+            Chosen known = chosen.get(instance.table().id());
+            boolean byName = named.contains(instance.table().id()) || (known != null && !known.byWildcard);
             boolean wanted =
-                    byName || known != null || options.tables().everything() || schemas.contains(shape.schemaId());
-            if (wanted && shape.table() != null) {
-                chosen.put(shape.tableId(), new Chosen(shape.table().toString(), !byName));
+                    byName || known != null || options.tables().everything() || schemas.contains(instance.table().schemaId());
+            if (wanted && instance.table().name() != null) {
+                chosen.put(instance.table().id(), new Chosen(instance.table().name().toString(), !byName));
             }
         }
-        captured.stream().filter(shape -> shape.table() == null).forEach(shape -> reportHidden(shape, user, hidden));
+        captured.stream().filter(instance -> instance.table().name() == null).forEach(instance -> reportHidden(instance, user, hidden));
         pin(captured, missing);
     }
 
     /** The ids of the tables that are asked for by name, and are captured. */
-    Set<Integer> named(List<InstanceRow.Shape> captured, String user, Problems problems) {
+    Set<Integer> named(List<? extends InstanceDefinition> captured, String user, Problems problems) {
         Set<Integer> ids = new HashSet<>();
         for (TableName table : options.tables().tables()) {
             if (problems.count() > MOST_PROBLEMS) {
@@ -79,29 +80,29 @@ final class TableResolver {
             if (id == null) {
                 problems.add(table + " does not exist, or the login has no right to it." + hint(table, captured)
                         + " If the name and databaseName are right, run: "
-                        + Remedies.grantSelect(table.quoted(), user));
-            } else if (captured.stream().anyMatch(shape -> shape.tableId() == id) || recording.records(id)) {
+                        + Grants.select(table.quoted(), user));
+            } else if (captured.stream().anyMatch(instance -> instance.table().id() == id) || instances.isCaptured(id)) {
                 ids.add(id);
             } else {
-                problems.add(recording.notRecorded(table) + " Run: " + recording.enableTable(table));
+                problems.add(instances.notCaptured(table) + " Run: " + instances.enableTable(table));
             }
         }
         return ids;
     }
 
     /** The nearest captured table, by its name or by that of its instance, which a rename leaves as it was. */
-    private static String hint(TableName typed, List<InstanceRow.Shape> captured) {
+    private static String hint(TableName typed, List<? extends InstanceDefinition> captured) {
         Map<String, TableName> spellings = new LinkedHashMap<>();
-        for (InstanceRow.Shape shape : captured) {
-            TableName table = shape.table();
+        for (InstanceDefinition instance : captured) {
+            TableName table = instance.table().name();
             if (table != null) {
                 spellings.put(table.schema() + "_" + table.name(), table);
-                spellings.putIfAbsent(shape.instance(), table);
+                spellings.putIfAbsent(instance.name(), table);
                 spellings.putIfAbsent(typed.schema() + "_" + table.name(), table);
-                spellings.putIfAbsent(typed.schema() + "_" + shape.instance(), table);
+                spellings.putIfAbsent(typed.schema() + "_" + instance.name(), table);
             }
         }
-        return Spelling.nearest(
+        return DidYouMean.nearest(
                         typed.schema() + "_" + typed.name(),
                         spellings.keySet(),
                         Math.max(2, typed.name().length() / 2))
@@ -109,29 +110,29 @@ final class TableResolver {
                 .orElse("");
     }
 
-    private Set<Integer> schemas(List<InstanceRow.Shape> captured, Problems problems) {
+    private Set<Integer> schemas(List<? extends InstanceDefinition> captured, Problems problems) {
         Set<Integer> ids = new HashSet<>();
         for (String schema : options.tables().schemas()) {
             Integer id = session.first(SCHEMA_ID, row -> row.getObject(1, Integer.class), schema);
             if (id == null) {
                 problems.add("Schema " + schema + " does not exist. Check the name and databaseName.");
-            } else if (ids.add(id) && captured.stream().noneMatch(shape -> shape.schemaId() == id)) {
+            } else if (ids.add(id) && captured.stream().noneMatch(instance -> instance.table().schemaId() == id)) {
                 problems.add("No table of schema " + schema + " that the login can see is captured. For each one, run: "
-                        + recording.enableTable(new TableName(schema, "<table>")));
+                        + instances.enableTable(new TableName(schema, "<table>")));
             }
         }
         if (options.tables().everything() && captured.isEmpty()) {
             problems.add("No table is captured. For each one, run: "
-                    + recording.enableTable(new TableName("dbo", "<table>")));
+                    + instances.enableTable(new TableName("dbo", "<table>")));
         }
         return ids;
     }
 
     /** The server hides a table on which the login has no right, so a wildcard would pass over it in silence. */
-    private void reportHidden(InstanceRow.Shape shape, String user, Problems problems) {
+    private void reportHidden(InstanceDefinition instance, String user, Problems problems) {
         if (options.tables().everything()) {
-            problems.add("The login cannot see the table of capture instance " + shape.instance()
-                    + ". List the tables by" + " name, or run: " + Remedies.grantSelect("<that table>", user));
+            problems.add("The login cannot see the table of capture instance " + instance.name()
+                    + ". List the tables by" + " name, or run: " + Grants.select("<that table>", user));
         }
         for (String schema : options.tables().schemas()) {
             if (session.list(READS_SCHEMA, row -> row.getInt(1), TableName.quote(schema))
@@ -139,16 +140,16 @@ final class TableResolver {
                     != 1) {
                 problems.add(
                         "The login cannot see some captured tables, which may be in schema " + schema + ". List the"
-                                + " tables by name, or run: " + Remedies.grantSelect(Remedies.schema(schema), user));
+                                + " tables by name, or run: " + Grants.selectOnSchema(schema, user));
             }
         }
     }
 
-    private void pin(List<InstanceRow.Shape> captured, Problems problems) {
+    private void pin(List<? extends InstanceDefinition> captured, Problems problems) {
         Map<String, Integer> tables = new LinkedHashMap<>();
         captured.stream()
-                .filter(shape -> chosen.containsKey(shape.tableId()))
-                .forEach(shape -> tables.put(shape.instance(), shape.tableId()));
+                .filter(instance -> chosen.containsKey(instance.table().id()))
+                .forEach(instance -> tables.put(instance.name(), instance.table().id()));
         for (String typed : options.captureInstances()) {
             List<String> matches = Names.matches(typed, tables.keySet());
             if (matches.size() != 1) {

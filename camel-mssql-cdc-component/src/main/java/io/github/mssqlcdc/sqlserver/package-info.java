@@ -1,4 +1,4 @@
-/** Every statement sent to the source database, and the decoding of its answers. */
+/** Internal. What all methods of capture share: the connection, the catalog, column types and snapshots. */
 @NullMarked
 package io.github.mssqlcdc.sqlserver;
 

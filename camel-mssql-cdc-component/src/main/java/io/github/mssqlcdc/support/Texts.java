@@ -1,6 +1,8 @@
 package io.github.mssqlcdc.support;
 
 import java.util.Collection;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Keeps messages short, however long the input that they are about. */
@@ -18,5 +20,10 @@ public final class Texts {
     public static String list(Collection<String> items) {
         String first = items.stream().limit(MOST_PROBLEMS).collect(Collectors.joining("\n- ", "\n- ", ""));
         return items.size() > MOST_PROBLEMS ? first + "\n- and " + (items.size() - MOST_PROBLEMS) + " more" : first;
+    }
+
+    /** A constant's name as options spell it: CHANGE_TRACKING is changeTracking. */
+    public static String camelCase(String constant) {
+        return Pattern.compile("_(.)").matcher(constant.toLowerCase(Locale.ROOT)).replaceAll(next -> next.group(1).toUpperCase(Locale.ROOT));
     }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class RowTest {
-    private final Object[] values = {1, Capture.ABSENT, null, "x"};
+    private final Object[] values = {1, TableSchema.ABSENT, null, "x"};
     private final Row.Layout layout = new Row.Layout(List.of("id", "absent", "empty", "label"));
 
     @Test

@@ -2,7 +2,6 @@ package io.github.mssqlcdc.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.mssqlcdc.change.State;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,12 +14,12 @@ class CheckpointerTest {
         AtomicBoolean slow = new AtomicBoolean(true);
         CheckpointStore store = new CheckpointStore() {
             @Override
-            public State load() {
+            public Checkpoint load() {
                 return null;
             }
 
             @Override
-            public void save(State state) {}
+            public void save(Checkpoint state) {}
 
             @Override
             public boolean needsLease() {
@@ -36,7 +35,7 @@ class CheckpointerTest {
             public void close() {}
         };
         Checkpointer checkpointer = new Checkpointer(store, Duration.ZERO, failure -> failure, now::get);
-        checkpointer.takeOver(States.streaming(1, 1));
+        checkpointer.takeOver(Checkpoints.streaming(1, 1));
 
         checkpointer.saveIfDue();
         assertThat(checkpointer.allowsDelivery()).isFalse();

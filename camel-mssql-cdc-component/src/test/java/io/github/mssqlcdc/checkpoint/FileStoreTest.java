@@ -3,7 +3,6 @@ package io.github.mssqlcdc.checkpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.mssqlcdc.change.State;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,22 +14,22 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FileStoreTest {
-    private static final State STATE = States.streaming(1, 2);
+    private static final Checkpoint STATE = Checkpoints.streaming(1, 2);
 
     @TempDir
     Path directory;
 
     private Path saved() {
         Path file = directory.resolve("checkpoint");
-        try (CheckpointStore store = Stores.file(file, "orders")) {
+        try (CheckpointStore store = Checkpoints.STORES.file(file, "orders")) {
             store.load();
             store.save(STATE);
         }
         return file;
     }
 
-    private static State load(Path file) {
-        try (CheckpointStore store = Stores.file(file, "orders")) {
+    private static Checkpoint load(Path file) {
+        try (CheckpointStore store = Checkpoints.STORES.file(file, "orders")) {
             return store.load();
         }
     }
@@ -74,7 +73,7 @@ class FileStoreTest {
 
         assertThat(List.of(repository.add(key), repository.add(key), repository.contains(key)))
                 .containsExactly(true, false, true);
-        try (CheckpointStore store = Stores.repository(repository, "orders")) {
+        try (CheckpointStore store = Checkpoints.STORES.repository(repository, "orders")) {
             assertThat(store.load()).isEqualTo(STATE);
         }
         assertThat(List.of(repository.remove(key), repository.contains(key))).containsExactly(true, false);
@@ -85,7 +84,7 @@ class FileStoreTest {
     void camelsFileRepositoryMayLoseItsFileButNotTheOneBesideIt() throws IOException {
         Path keys = Files.writeString(directory.resolve("keys"), "someone-else\n");
         Supplier<CheckpointStore> stores =
-                () -> Stores.repository(FileIdempotentRepository.fileIdempotentRepository(keys.toFile()), "orders");
+                () -> Checkpoints.STORES.repository(FileIdempotentRepository.fileIdempotentRepository(keys.toFile()), "orders");
         try (CheckpointStore store = stores.get()) {
             store.load();
             store.save(STATE);

@@ -2,9 +2,7 @@ package io.github.mssqlcdc.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.mssqlcdc.change.Lsn;
 import io.github.mssqlcdc.change.Position;
-import io.github.mssqlcdc.change.State;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -23,13 +21,17 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** With a crash between any two calls to any repository, a restart finds the state before the save or the one after. */
 class RepositoryContractTest {
-    private static final State FIRST =
-            States.streaming(1, 1).at(Position.endOf(Lsn.ZERO)).withLastCommit(null);
-    private static final State MOVED = FIRST.at(Position.endOf(Lsn.ZERO.next()));
-    private static final State RESHAPED = MOVED.withTables(List.of());
+    private static final Checkpoint FIRST =
+            Checkpoints.streaming(1, 1).at(endOf(0)).withLastCommit(null);
+    private static final Checkpoint MOVED = FIRST.at(endOf(1));
+    private static final Checkpoint RESHAPED = MOVED.withTables(List.of());
 
     @TempDir
-    Path directory;
+ Path directory;
+
+ private static Position endOf(int lsn) {
+ return Checkpoints.POSITIONS.parse("CDC", "%020x-80000000-%s-9".formatted(lsn, "f".repeat(20)));
+ }
 
     private static final class Crash extends Error {
         private static final long serialVersionUID = 1L;
@@ -74,11 +76,11 @@ class RepositoryContractTest {
         IdempotentRepository repository = repository(kind);
         repository.start();
         repository.add("someone-else");
-        List<State> states = List.of(FIRST, MOVED, RESHAPED);
+        List<Checkpoint> states = List.of(FIRST, MOVED, RESHAPED);
         int done = 0;
         for (int writes = 0; done < states.size(); writes++) {
             Set<String> added = new HashSet<>();
-            CheckpointStore dying = Stores.repository(dyingAfter(writes, repository, added), "orders");
+            CheckpointStore dying = Checkpoints.STORES.repository(dyingAfter(writes, repository, added), "orders");
             done = 0;
             try {
                 assertThat(dying.load()).isNull();
@@ -89,8 +91,8 @@ class RepositoryContractTest {
                 // The restart follows.
             }
 
-            CheckpointStore restarted = Stores.repository(dyingAfter(-1, repository, added), "orders");
-            State found = restarted.load();
+            CheckpointStore restarted = Checkpoints.STORES.repository(dyingAfter(-1, repository, added), "orders");
+            Checkpoint found = restarted.load();
             if (done > 0 || found != null) {
                 List<String> allowed = states.subList(Math.max(0, done - 1), Math.min(states.size(), done + 1)).stream()
                         .map(RepositoryContractTest::brief)
@@ -107,15 +109,15 @@ class RepositoryContractTest {
         assertThat(repository.contains("someone-else")).isTrue();
     }
 
-    private static int keysOf(State state) {
+    private static int keysOf(Checkpoint state) {
         BareSet fresh = new BareSet();
-        CheckpointStore store = Stores.repository(fresh, "orders");
+        CheckpointStore store = Checkpoints.STORES.repository(fresh, "orders");
         store.load();
         store.save(state);
         return fresh.keys.size();
     }
 
-    private static String brief(State state) {
+    private static String brief(Checkpoint state) {
         return state == null
                 ? "nothing"
                 : state.position() + " " + state.tables().size();

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.starter;
 
 import io.github.mssqlcdc.MssqlCdcComponent;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.options.OptionValues;
 import java.util.List;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
@@ -47,7 +48,7 @@ final class PropertyCustomizer implements ComponentCustomizer {
                         case "boolean" -> "Write true or false.";
                         case "integer" ->
                             type == long.class ? "Write a time such as 500ms or 5s." : "Write a whole number.";
-                        default -> "Write a " + type.getSimpleName() + ".";
+                        default -> type.isEnum() ? "Use one of: " + OptionValues.spell((Enum<?>[]) type.getEnumConstants()) + "." : "Write a " + type.getSimpleName() + ".";
                     });
         }
     }

@@ -1,7 +1,7 @@
 package io.github.mssqlcdc.starter;
 
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.support.Spelling;
+import io.github.mssqlcdc.support.DidYouMean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +55,7 @@ final class PropertyNames {
             return name.getParent() + " is a list. Write it as one value, with commas.";
         }
         return "Unknown property " + name + ". "
-                + Spelling.nearest(name.toString(), known, 4)
+                + DidYouMean.nearest(name.toString(), known, 4)
                         .map(property -> "Did you mean " + property + "?")
                         .orElse("The manual's options page lists them all.");
     }

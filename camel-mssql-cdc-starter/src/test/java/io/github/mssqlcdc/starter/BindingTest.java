@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.mssqlcdc.MssqlCdcComponent;
 import io.github.mssqlcdc.MssqlCdcConfiguration;
+import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.format.BodyFormat;
 import java.util.HashMap;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -66,7 +68,7 @@ class BindingTest {
         MssqlCdcComponent own = new MssqlCdcComponent();
         own.setDelay(7);
         own.setGreedy(false);
-        own.getConfiguration().setBodyFormat("json");
+        own.getConfiguration().setBodyFormat(BodyFormat.JSON);
         own.getConfiguration().setCheckpointFile("own");
 
         MssqlCdcComponent component = new App()
@@ -79,7 +81,7 @@ class BindingTest {
         assertThat(own.getTables()).isEqualTo("dbo.orders");
         assertThat(own.getDelay()).isEqualTo(7);
         assertThat(own.isGreedy()).isFalse();
-        assertThat(own.getConfiguration().getBodyFormat()).isEqualTo("json");
+        assertThat(own.getConfiguration().getBodyFormat()).isEqualTo(BodyFormat.JSON);
         assertThat(own.getConfiguration().getCheckpointFile()).isEqualTo("own");
     }
 
@@ -98,8 +100,8 @@ class BindingTest {
                 .component()
                 .getConfiguration();
 
-        assertThat(options.getBodyFormat()).isEqualTo("json");
-        assertThat(options.getOnGap()).isEqualTo("skip");
+        assertThat(options.getBodyFormat()).isEqualTo(BodyFormat.JSON);
+        assertThat(options.getOnGap()).isEqualTo(GapPolicy.SKIP);
         assertThat(options.getCheckpointName()).isEqualTo("bakery-bakery");
         assertThat(options.getIdempotentRepository()).isSameAs(repository);
     }

@@ -5,18 +5,21 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
+import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.TokenFilter;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sink's input: one envelope, or a JSON array of them. Each may be the data of a CloudEvent.
@@ -25,15 +28,10 @@ import org.apache.camel.Exchange;
  */
 record Envelopes(List<Envelope> changes, boolean array) {
     // A (max) column is longer than Jackson allows by default.
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
                     .build())
             .build();
-    private static final Set<String> TEXTS =
-            Set.of("id", "operation", "database", "schema", "table", "lsn", "commitTime", "specversion");
-
-    private static final Set<String> OBJECTS = Set.of("key", "partition", "data");
 
     static Envelopes of(Exchange exchange) {
         Object body = exchange.getMessage().getBody();
@@ -74,18 +72,17 @@ record Envelopes(List<Envelope> changes, boolean array) {
             throw refusal("it is not a JSON object");
         }
         String json = compact(in);
-        Map<String, String> fields = fields(json);
-        boolean cloudEvent = fields.containsKey("specversion");
-        if (cloudEvent) {
-            fields = fields(required(fields, "data"));
-        }
-        String id = required(fields, "id");
+        JsonNode fields = JSON.readTree(json);
+ boolean cloudEvent = fields.has("specversion");
+ String prefix = cloudEvent ? "/data" : "";
+ fields = fields.at(prefix);
+ String id = required(fields, "id");
         // The id goes into headers and errors.
         if (!id.matches("[\\w.:-]{1,200}")) {
             throw refusal("its id is not an event id");
         }
-        String time = fields.get("commitTime");
-        String version = fields.get("version");
+        String time = fields.path("commitTime").textValue();
+ Long version = fields.path("version").isIntegralNumber() ? fields.get("version").asLong() : null;
         return new Envelope(
                 id,
                 required(fields, "operation"),
@@ -93,33 +90,20 @@ record Envelopes(List<Envelope> changes, boolean array) {
                 required(fields, "schema"),
                 required(fields, "table"),
                 version == null ? required(fields, "lsn") : null,
-                version == null ? null : Long.valueOf(version),
+                version,
                 time == null ? null : Instant.parse(time),
-                fields.get("key"),
-                fields.get("partition"),
+                objectAt(json, prefix + "/key"),
+ objectAt(json, prefix + "/partition"),
                 cloudEvent,
                 json);
     }
 
-    private static Map<String, String> fields(String object) throws IOException {
-        Map<String, String> fields = new HashMap<>();
-        try (JsonParser in = JSON.createParser(object)) {
-            in.nextToken();
-            while (in.nextToken() == JsonToken.FIELD_NAME) {
-                String name = in.currentName();
-                JsonToken value = in.nextToken();
-                if (value == JsonToken.VALUE_STRING && TEXTS.contains(name)) {
-                    fields.put(name, in.getText());
-                } else if (value == JsonToken.VALUE_NUMBER_INT && name.equals("version")) {
-                    fields.put(name, String.valueOf(in.getLongValue()));
-                } else if (value == JsonToken.START_OBJECT && OBJECTS.contains(name)) {
-                    fields.put(name, compact(in));
-                } else {
-                    in.skipChildren();
-                }
-            }
+    /** As it is written, which a tree would not keep of a number. Null if there is no object there. */
+    private static @Nullable String objectAt(String json, String pointer) throws IOException {
+        try (JsonParser in = new FilteringParserDelegate(
+                JSON.createParser(json), new JsonPointerBasedFilter(pointer), TokenFilter.Inclusion.ONLY_INCLUDE_ALL, false)) {
+            return in.nextToken() == JsonToken.START_OBJECT ? compact(in) : null;
         }
-        return fields;
     }
 
     /** Copies the object at which the parser stands. Numbers are copied as text, so that no digit changes. */
@@ -137,8 +121,8 @@ record Envelopes(List<Envelope> changes, boolean array) {
         return bytes.toString(StandardCharsets.UTF_8);
     }
 
-    private static String required(Map<String, String> fields, String name) {
-        String value = fields.get(name);
+    private static String required(JsonNode fields, String name) {
+ String value = fields.path(name).textValue();
         if (value == null || value.isEmpty()) {
             throw refusal("it has no " + name);
         }

@@ -1,7 +1,12 @@
 package io.github.mssqlcdc.kamelets;
 
+import io.github.mssqlcdc.CaptureMethod;
 import io.github.mssqlcdc.MssqlCdcConfiguration;
 import io.github.mssqlcdc.MssqlCdcEndpoint;
+import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.change.GroupBy;
+import io.github.mssqlcdc.format.BodyFormat;
+import io.github.mssqlcdc.options.OptionValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,18 +84,18 @@ public final class SourceEndpoint extends DefaultEndpoint {
     }
 
     private void chooseChanges(MssqlCdcConfiguration configuration) {
-        configuration.setBodyFormat("json");
-        configuration.setCaptureMethod(options.text("captureMethod"));
+        configuration.setBodyFormat(BodyFormat.JSON);
+        configuration.setCaptureMethod(OptionValues.choice("captureMethod", options.text("captureMethod"), CaptureMethod.values()));
         configuration.setStartFrom(options.text("startFrom"));
         configuration.setStopAt(null);
-        configuration.setOnGap(options.text("onGap"));
+        configuration.setOnGap(OptionValues.choice("onGap", options.text("onGap"), GapPolicy.values()));
         options.ifGiven("operations", configuration::setOperations);
         options.ifGiven("excludeColumns", configuration::setExcludeColumns);
         options.ifGiven("captureInstances", configuration::setCaptureInstances);
         options.ifGiven("serverTimeZone", configuration::setServerTimeZone);
         options.ifGiven("partitionBy", configuration::setPartitionBy);
         configuration.setConcurrency(options.number("concurrency", 1, 1000));
-        configuration.setGroupBy(options.text("groupBy"));
+        configuration.setGroupBy(OptionValues.choice("groupBy", options.text("groupBy"), GroupBy.values()));
         configuration.setNetChanges(options.flag("netChanges"));
         configuration.setSplitUpdates(options.flag("splitUpdates"));
         configuration.setSnapshotMarkers(options.flag("snapshotMarkers"));

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.Headers;
-import io.github.mssqlcdc.shop.Shop;
+import io.github.mssqlcdc.Control;
+import io.github.mssqlcdc.support.Clock;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -20,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.camel.main.Main;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class HttpExampleTest {
-    private record Post(String method, Headers headers, String body, long nanos) {
+    private record Post(String method, Headers headers, String body) {
         String id() {
             return headers.getFirst("Idempotency-Key");
         }
@@ -84,12 +86,19 @@ class HttpExampleTest {
     @Test
     void backsOffUntilAnOutageEnds() {
         webhookPolicy = (request, body) -> posts.size() <= 4 ? 503 : 200;
-        start();
+        AtomicLong now = new AtomicLong();
+        camel = HttpExample.camel(settings);
+        camel.bind("clock", (Clock) now::get);
+        camel.start();
+        for (int attempts = 1; attempts <= 4; attempts++) {
+            String attempt = "(attempt " + attempts + ")";
+            until(() -> Control.of(camel.getCamelContext(), "webhook").getStatus().contains(attempt));
+            assertThat(posts).hasSize(attempts);
+            now.addAndGet(Duration.ofMillis(50L << attempts).toNanos());
+        }
         until(() -> posts.size() == 5);
 
         assertThat(posts).map(Post::body).containsOnly(posts.get(0).body());
-        assertThat(Duration.ofNanos(posts.get(4).nanos() - posts.get(3).nanos()))
-                .isGreaterThan(Duration.ofMillis(700));
         assertThat(deadLetters).isEmpty();
     }
 
@@ -181,7 +190,7 @@ class HttpExampleTest {
 
     private static Receiver recording(List<Post> into, Receiver.Policy policy) throws IOException {
         return new Receiver((request, body) -> {
-            into.add(new Post(request.getRequestMethod(), request.getRequestHeaders(), body, System.nanoTime()));
+            into.add(new Post(request.getRequestMethod(), request.getRequestHeaders(), body));
             return policy.answer(request, body);
         });
     }

@@ -1,0 +1,115 @@
+package io.github.mssqlcdc;
+
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.checkpoint.CheckpointStore;
+import io.github.mssqlcdc.checkpoint.CheckpointStores;
+import io.github.mssqlcdc.engine.InFlight;
+import io.github.mssqlcdc.options.Names;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.CamelContextAware;
+import org.apache.camel.spi.IdempotentRepository;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an endpoint keeps its checkpoint.
+ *
+ * @param identity equal for two endpoints that would write the same checkpoint
+ */
+record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store) {
+    private static final int LONGEST_NAME = 100;
+ private static final CheckpointStores STORES = new CheckpointStores(CaptureMethod::parsePosition);
+    private static final Set<List<Object>> IN_USE = new HashSet<>();
+    private static final Map<List<Object>, InFlight> IN_FLIGHT = new HashMap<>();
+
+    static CheckpointLocation of(CamelContext context, MssqlCdcConfiguration options, DataSource source) {
+        String file = given(options.getCheckpointFile());
+        String table = given(options.getCheckpointTable());
+        IdempotentRepository repository = options.getIdempotentRepository();
+        if (Stream.of(file, table, repository).filter(Objects::nonNull).count() != 1) {
+            throw new SetupException("""
+                    Set exactly one of these, to say where the checkpoint is kept:
+                      checkpointFile=<path>, on a disk that outlives the process
+                      checkpointTable=<schema.table>&checkpointName=<name>, in the source database or in checkpointDataSource
+                      idempotentRepository=#<bean>, any Camel IdempotentRepository that is durable""");
+        }
+        String name = name(options, table != null);
+        if (table != null) {
+            return inTable(context, options, source, table, name);
+        }
+        if (file != null) {
+            Path path = Path.of(file);
+            // A file's lock keeps other processes out, but not the other contexts of this one.
+            return new CheckpointLocation(
+                    List.of(path.toAbsolutePath().normalize(), name), () -> STORES.file(path, name));
+        }
+        IdempotentRepository chosen = Objects.requireNonNull(repository);
+        CamelContextAware.trySetCamelContext(chosen, context);
+        return new CheckpointLocation(List.of(context, chosen, name), () -> STORES.repository(chosen, name));
+    }
+
+    private static CheckpointLocation inTable(
+            CamelContext context, MssqlCdcConfiguration options, DataSource source, String text, String name) {
+        TableName table = Names.oneTable("checkpointTable", text);
+        DataSource own = options.getCheckpointDataSource();
+        DataSource database = own == null ? source : own;
+        Object address = own == null && options.getJdbcUrl() != null ? options.getJdbcUrl() : database;
+        return new CheckpointLocation(
+                List.of(context, address, (table.quoted() + name).toLowerCase(Locale.ROOT)),
+                () -> STORES.table(database, table, name));
+    }
+
+    private static String name(MssqlCdcConfiguration options, boolean required) {
+        String name = given(options.getCheckpointName());
+        if (name == null && required) {
+            throw new SetupException(
+                    "checkpointTable needs checkpointName=<name>, because other consumers may share the table.");
+        }
+        if (name != null && name.length() > LONGEST_NAME) {
+            throw new SetupException("checkpointName may have " + LONGEST_NAME + " characters at most.");
+        }
+        return name == null ? "default" : name;
+    }
+
+    private static @Nullable String given(@Nullable String value) {
+        return value == null || value.isBlank() ? null : value.strip();
+    }
+
+    /** Returns what is in flight for this checkpoint, also from an earlier consumer of this JVM. */
+    InFlight claim() {
+        synchronized (IN_USE) {
+            if (!IN_USE.add(identity)) {
+                throw new SetupException(
+                        "Another route is using this endpoint's checkpoint. Give each route a checkpointName of its own.");
+            }
+            return IN_FLIGHT.computeIfAbsent(identity, unused -> new InFlight());
+        }
+    }
+
+    void release() {
+        synchronized (IN_USE) {
+            IN_USE.remove(identity);
+            IN_FLIGHT
+                    .entrySet()
+                    .removeIf(entry ->
+                            !IN_USE.contains(entry.getKey()) && entry.getValue().isEmpty());
+        }
+    }
+
+    /** The identity can hold a JDBC URL, and so a password. */
+    @Override
+    public String toString() {
+        return "CheckpointLocation";
+    }
+}

@@ -1,0 +1,89 @@
+package io.github.mssqlcdc;
+
+import io.github.mssqlcdc.change.GroupBy;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.engine.DeliveryOptions;
+import io.github.mssqlcdc.format.BodyFormat;
+import io.github.mssqlcdc.options.ColumnName;
+import io.github.mssqlcdc.options.Durations;
+import io.github.mssqlcdc.options.Names;
+import io.github.mssqlcdc.options.OptionValues;
+import io.github.mssqlcdc.options.Selection;
+import io.github.mssqlcdc.source.ReadOptions;
+import io.github.mssqlcdc.sqlserver.CaptureStrategy;
+import io.github.mssqlcdc.sqlserver.ServerUrl;
+import io.github.mssqlcdc.sqlserver.SourceOptions;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+
+/** An endpoint's options, checked and parsed. */
+record EndpointSettings(
+        CaptureStrategy strategy,
+        SourceOptions source,
+        ReadOptions reading,
+        DeliveryOptions delivery,
+        BodyFormat bodyFormat,
+        CheckpointLocation checkpoint,
+        Duration checkpointInterval) {
+
+    private static final int MOST_LANES = 1000;
+
+    static EndpointSettings of(CamelContext context, String tables, MssqlCdcConfiguration options, boolean slowsWhenIdle) {
+        Selection selection = Selection.parse(tables);
+        DataSource dataSource = dataSource(options);
+        CaptureStrategy strategy = options.getCaptureMethod().strategy();
+        int limit = options.getMaxMessagesPerPoll();
+        ReadOptions reading = new ReadOptions(
+                OptionValues.startPoint(options.getStartFrom(), strategy::startPoint),
+                OptionValues.stopPoint(options.getStopAt(), strategy::stopPoint),
+                options.getOnGap(),
+                OptionValues.operations(options.getOperations()),
+                options.isSplitUpdates(),
+                options.isNetChanges(),
+                options.isSnapshotMarkers(),
+                options.getGroupBy(),
+                limit > 0 ? limit : MssqlCdcConfiguration.DEFAULT_PAGE);
+        SourceOptions source = new SourceOptions(
+                options.getCaptureMethod().name(),
+                dataSource,
+                selection,
+                Names.simple("captureInstances", Objects.requireNonNullElse(options.getCaptureInstances(), "")),
+                ColumnName.parse("excludeColumns", Objects.requireNonNullElse(options.getExcludeColumns(), "")),
+                Names.simple("partitionBy", Objects.requireNonNullElse(options.getPartitionBy(), "")),
+                Objects.requireNonNullElse(options.getServerTimeZone(), ""));
+        return new EndpointSettings(
+                strategy,
+                source,
+                reading,
+                new DeliveryOptions(lanes(options), limit > 0 ? limit : Integer.MAX_VALUE, slowsWhenIdle),
+                options.getBodyFormat(),
+                CheckpointLocation.of(context, options, dataSource),
+                Durations.parse("checkpointInterval", options.getCheckpointInterval(), TimeUnit.MILLISECONDS));
+    }
+
+    private static int lanes(MssqlCdcConfiguration options) {
+        int lanes = options.getConcurrency();
+        if (lanes < 1 || lanes > MOST_LANES) {
+            throw new SetupException("concurrency must be from 1 to " + MOST_LANES + ".");
+        }
+        if (lanes > 1 && options.getGroupBy() != GroupBy.CHANGE) {
+            throw new SetupException("concurrency and groupBy cannot be combined, because a group holds many keys. Choose one.");
+        }
+        return lanes;
+    }
+
+    private static DataSource dataSource(MssqlCdcConfiguration options) {
+        // The URL comes first, because a data source may be there only by autowiring.
+        String url = options.getJdbcUrl();
+        DataSource dataSource =
+                url == null ? options.getDataSource() : ServerUrl.dataSource(url, options.getUsername(), options.getPassword());
+        if (dataSource == null) {
+            throw new SetupException("The endpoint has no connection. Set dataSource=#bean, or jdbcUrl with username and"
+                    + " password. A DataSource is found by itself only when the registry holds exactly one.");
+        }
+        return dataSource;
+    }
+}

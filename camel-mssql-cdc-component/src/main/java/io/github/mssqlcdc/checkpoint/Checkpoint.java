@@ -1,0 +1,70 @@
+package io.github.mssqlcdc.checkpoint;
+
+import io.github.mssqlcdc.change.Position;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a consumer needs to go on.
+ *
+ * @param position every change up to and including it is done
+ * @param lastCommit the newest commit seen; if the server later lacks it, the database was restored
+ * @param snapshotRun counts the runs that have delivered snapshot rows, so that no two of those share an id
+ * @param cursor of the one table whose snapshot is under way
+ */
+public record Checkpoint(
+        Epoch epoch,
+        DatabaseIdentity identity,
+        Position position,
+        @Nullable LastCommit lastCommit,
+        List<TableState> tables,
+        int snapshotRun,
+        @Nullable SnapshotCursor cursor) {
+
+    public Checkpoint at(Position other) {
+        return new Checkpoint(epoch, identity, other, lastCommit, tables, snapshotRun, cursor);
+    }
+
+    public Checkpoint withEpoch(Epoch other) {
+        return new Checkpoint(other, identity, position, lastCommit, tables, snapshotRun, cursor);
+    }
+
+    public Checkpoint withIdentity(DatabaseIdentity other) {
+        return new Checkpoint(epoch, other, position, lastCommit, tables, snapshotRun, cursor);
+    }
+
+    public Checkpoint withLastCommit(@Nullable LastCommit other) {
+        return new Checkpoint(epoch, identity, position, other, tables, snapshotRun, cursor);
+    }
+
+    public Checkpoint withTables(List<TableState> other) {
+        return new Checkpoint(epoch, identity, position, lastCommit, List.copyOf(other), snapshotRun, cursor);
+    }
+
+    public Checkpoint withCursor(@Nullable SnapshotCursor other) {
+        return new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun, other);
+    }
+
+    public Checkpoint nextSnapshotRun() {
+        return new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun + 1, cursor);
+    }
+
+    /** Sets the pending snapshot of some tables. One of theirs that is under way is forgotten. */
+    public Checkpoint withSnapshot(Predicate<TableState> which, TableState.PendingSnapshot snapshot) {
+        boolean cancelled =
+                cursor != null && tables.stream().anyMatch(table -> table.id() == cursor.table() && which.test(table));
+        return withTables(tables.stream()
+                        .map(table -> which.test(table) ? table.withSnapshot(snapshot) : table)
+                        .toList())
+                .withCursor(cancelled ? null : cursor);
+    }
+
+    public boolean awaitsSnapshot() {
+        return tables.stream().anyMatch(TableState::awaitsSnapshot);
+    }
+
+    public long pendingSnapshots() {
+        return tables.stream().filter(TableState::awaitsSnapshot).count();
+    }
+}

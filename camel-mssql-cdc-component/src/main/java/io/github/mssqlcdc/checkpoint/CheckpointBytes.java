@@ -1,0 +1,147 @@
+package io.github.mssqlcdc.checkpoint;
+
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checkpoint in as few bytes as will do, for a repository that needs a key for every six bits. Facts that are only tested
+ * are reduced to their hashes, and a snapshot's cursor is left out. docs/checkpoint-format.md describes the two records.
+ */
+final class CheckpointBytes {
+    private static final int INSIDE_COMMIT = 1;
+    private static final int HAS_COMMIT = 2;
+
+    private static final int HAS_FAMILY = 1;
+    private static final int HAS_FORK = 2;
+    private static final int METHOD_SHIFT = 2;
+ private static final List<String> METHODS = List.of("CDC", "CHANGE_TRACKING");
+ private static final String END_OF_COMMIT = "-80000000-" + "f".repeat(20) + "-9";
+ private static final HexFormat HEX = HexFormat.of();
+
+    private static final int MEMBERSHIP = 3;
+    private static final int HAS_JOINED_AT = 4;
+    private static final int SNAPSHOT_SHIFT = 3;
+
+    private static final List<TableState.Membership> MEMBERSHIPS =
+            List.of(TableState.Membership.NAMED, TableState.Membership.WILDCARD, TableState.Membership.LEFT);
+
+    private static final List<TableState.PendingSnapshot> SNAPSHOTS =
+            List.of(TableState.PendingSnapshot.NONE, TableState.PendingSnapshot.FIRST, TableState.PendingSnapshot.REPEAT);
+
+    private CheckpointBytes() {}
+
+    static byte[] position(Checkpoint checkpoint, int tablesSlot) {
+        String[] position = checkpoint.position().toString().split("-", -1);
+ boolean endsCommit = checkpoint.position().endsCommit();
+        LastCommit commit = checkpoint.lastCommit();
+        ByteBuffer out = ByteBuffer.allocate(64);
+        out.put((byte) tablesSlot);
+        out.put((byte) ((endsCommit ? 0 : INSIDE_COMMIT) | (commit == null ? 0 : HAS_COMMIT)));
+        out.put(HEX.parseHex(position[0]));
+        if (!endsCommit) {
+            out.putInt(HexFormat.fromHexDigits(position[1]) - 1).put(HEX.parseHex(position[2])).put(Byte.parseByte(position[3]));
+        }
+        if (commit != null) {
+            out.put(HEX.parseHex(commit.lsn()))
+                    .putLong(commit.time().toInstant(ZoneOffset.UTC).toEpochMilli());
+        }
+        return written(out);
+    }
+
+    static byte[] tables(Checkpoint checkpoint) {
+        DatabaseIdentity identity = checkpoint.identity();
+        ByteBuffer out = ByteBuffer.allocate(32 + 16 * checkpoint.tables().size());
+        out.put(HEX.parseHex(checkpoint.epoch().text()));
+        out.put((byte) ((identity.family() == null ? 0 : HAS_FAMILY)
+                | (identity.fork() == null ? 0 : HAS_FORK)
+                | (METHODS.indexOf(identity.method()) << METHOD_SHIFT)));
+        put(out, identity.database());
+        put(out, identity.family());
+        put(out, identity.fork());
+        out.putInt(checkpoint.snapshotRun());
+        for (TableState table : checkpoint.tables()) {
+            out.putInt(table.id());
+            out.put((byte) (MEMBERSHIPS.indexOf(table.membership())
+                    | (table.joinedAt() == null ? 0 : HAS_JOINED_AT)
+                    | (SNAPSHOTS.indexOf(table.snapshot()) << SNAPSHOT_SHIFT)));
+            put(out, table.name());
+            put(out, table.instance());
+            put(out, table.joinedAt());
+        }
+        return written(out);
+    }
+
+    private static void put(ByteBuffer out, @Nullable Fingerprint fact) {
+        if (fact != null) {
+            out.put((byte) (fact.hash() >> 16)).putShort((short) fact.hash());
+        }
+    }
+
+    private static byte[] written(ByteBuffer out) {
+        return bytes(out.flip(), out.limit());
+    }
+
+    static int tablesSlot(byte[] positionRecord) {
+        return positionRecord[0];
+    }
+
+    static Checkpoint read(byte[] positionRecord, byte[] tablesRecord, PositionParser positions) {
+        ByteBuffer in = ByteBuffer.wrap(positionRecord).position(1);
+        int flags = in.get();
+        String position = hex(in, 10) + (has(flags, INSIDE_COMMIT) ? "-" + HEX.toHexDigits(in.getInt() + 1) + "-" + hex(in, 10) + "-" + in.get() : END_OF_COMMIT);
+        LastCommit commit = has(flags, HAS_COMMIT)
+                ? new LastCommit(hex(in, 10), LocalDateTime.ofInstant(Instant.ofEpochMilli(in.getLong()), ZoneOffset.UTC))
+                : null;
+
+        in = ByteBuffer.wrap(tablesRecord);
+        Epoch epoch = new Epoch(hex(in, 12));
+        flags = in.get();
+        DatabaseIdentity identity = new DatabaseIdentity(
+                METHODS.get(flags >> METHOD_SHIFT),
+                fact(in),
+                has(flags, HAS_FAMILY) ? fact(in) : null,
+                has(flags, HAS_FORK) ? fact(in) : null);
+        int snapshotRun = in.getInt();
+        List<TableState> tables = new ArrayList<>();
+        while (in.hasRemaining()) {
+            tables.add(table(in));
+        }
+        return new Checkpoint(epoch, identity, positions.parse(identity.method(), position), commit, List.copyOf(tables), snapshotRun, null);
+    }
+
+    private static TableState table(ByteBuffer in) {
+        int id = in.getInt();
+        int flags = in.get();
+        return new TableState(
+                id,
+                fact(in),
+                MEMBERSHIPS.get(flags & MEMBERSHIP),
+                fact(in),
+                has(flags, HAS_JOINED_AT) ? fact(in) : null,
+                SNAPSHOTS.get(flags >> SNAPSHOT_SHIFT));
+    }
+
+    private static boolean has(int flags, int flag) {
+        return (flags & flag) != 0;
+    }
+
+    private static Fingerprint fact(ByteBuffer in) {
+        return new Fingerprint((Byte.toUnsignedInt(in.get()) << 16) | Short.toUnsignedInt(in.getShort()), null);
+    }
+
+    private static String hex(ByteBuffer in, int count) {
+ return HEX.formatHex(bytes(in, count));
+    }
+
+    private static byte[] bytes(ByteBuffer in, int count) {
+        byte[] bytes = new byte[count];
+        in.get(bytes);
+        return bytes;
+    }
+}

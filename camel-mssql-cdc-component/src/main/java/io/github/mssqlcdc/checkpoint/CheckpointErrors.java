@@ -1,0 +1,24 @@
+package io.github.mssqlcdc.checkpoint;
+
+import io.github.mssqlcdc.change.HaltException;
+import io.github.mssqlcdc.change.SetupException;
+
+/** The errors for a checkpoint that exists and cannot be used. */
+final class CheckpointErrors {
+    private CheckpointErrors() {}
+
+    static SetupException damaged(String place, String how) {
+        return new SetupException("The " + place + " is damaged: " + how + ". It was left untouched. Put a good copy"
+                + " back or, to start afresh as startFrom says, point the endpoint at a new checkpoint.");
+    }
+
+    static SetupException newer(String place, long format) {
+        return new SetupException("The " + place + " has format " + format
+                + ", which a newer release wrote. It was left" + " untouched. Upgrade camel-mssql-cdc.");
+    }
+
+    static HaltException fenced(String place) {
+        return new HaltException("Another consumer has taken the " + place + ", or a restore has replaced it, so this"
+                + " consumer has stopped. Consumers that should both run need a checkpointName each.");
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.mssqlcdc.checkpoint;
+
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.TableName;
+import java.nio.file.Path;
+import javax.sql.DataSource;
+import org.apache.camel.processor.idempotent.jdbc.JdbcOrphanLockAwareIdempotentRepository;
+import org.apache.camel.spi.IdempotentRepository;
+import org.apache.camel.support.processor.idempotent.FileIdempotentRepository;
+
+/** Makes the store that a checkpoint option stands for. */
+public record CheckpointStores(PositionParser positions) {
+    public CheckpointStore file(Path file, String name) {
+        return new RecordStore(new FileCheckpointRepository(file), true, name, place(name, file), positions);
+    }
+
+    public CheckpointStore table(DataSource dataSource, TableName table, String name) {
+        JdbcCheckpointRepository repository = new JdbcCheckpointRepository(dataSource, table.schema(), table.name());
+        return new RecordStore(repository, true, name, place(name, "table " + table), positions);
+    }
+
+    /** The user's repository is started if need be, and never stopped or cleared. */
+    public CheckpointStore repository(IdempotentRepository repository, String name) {
+        String place = place(name, "the " + repository.getClass().getSimpleName());
+        if (repository instanceof RecordRepository records) {
+            return new RecordStore(records, false, name, place, positions);
+        }
+        if (repository instanceof FileIdempotentRepository files && files.getFileStore() != null) {
+            Path sidecar = Path.of(files.getFileStore() + ".mssql-cdc");
+            return new SidecarFileStore(new KeySet(files, name), sidecar, file(sidecar, name), place);
+        }
+        if (repository instanceof JdbcOrphanLockAwareIdempotentRepository) {
+            throw new SetupException(
+                    "A JdbcOrphanLockAwareIdempotentRepository forgets old keys, so the checkpoint would"
+                            + " vanish while the consumer is down. Use checkpointTable, or a JdbcMessageIdRepository.");
+        }
+        return new IdempotentRepositoryStore(new KeySet(repository, name), place, positions);
+    }
+
+    private static String place(String name, Object where) {
+        return "checkpoint '" + name + "' in " + where;
+    }
+}

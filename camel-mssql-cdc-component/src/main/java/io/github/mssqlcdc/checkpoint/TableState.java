@@ -1,0 +1,46 @@
+package io.github.mssqlcdc.checkpoint;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a checkpoint knows of one table.
+ *
+ * @param id the source table's object id, which survives a rename
+ * @param name the one that it joined under
+ * @param instance the capture instance being read
+ * @param joinedAt the instance's low-water mark when the table joined, if that was above the position
+ */
+public record TableState(
+        int id,
+        Fingerprint name,
+        Membership membership,
+        Fingerprint instance,
+        @Nullable Fingerprint joinedAt,
+        PendingSnapshot snapshot) {
+
+    /** Why the endpoint reads the table, or that it no longer does. */
+    public enum Membership {
+        NAMED,
+        WILDCARD,
+        LEFT
+    }
+
+    /** The snapshot that the table is still to get. */
+    public enum PendingSnapshot {
+        NONE,
+        FIRST,
+        REPEAT
+    }
+
+    public TableState left() {
+        return new TableState(id, name, Membership.LEFT, instance, null, snapshot);
+    }
+
+    public TableState withSnapshot(PendingSnapshot other) {
+        return new TableState(id, name, membership, instance, joinedAt, other);
+    }
+
+    public boolean awaitsSnapshot() {
+        return snapshot != PendingSnapshot.NONE && membership != Membership.LEFT;
+    }
+}

@@ -1,0 +1,48 @@
+package io.github.mssqlcdc.engine;
+
+import io.github.mssqlcdc.change.HaltException;
+import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.support.Clock;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** Decides when a consumer with stopAt has ended, and how. */
+final class JobOutcome {
+    /** Long enough for a failover. A job that waited for ever would never report its failure. */
+    private static final Duration GIVE_UP_AFTER = Duration.ofMinutes(1);
+
+    private final CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+    private final Clock clock;
+    private boolean unhealthy;
+    private long unhealthySince;
+
+    JobOutcome(Clock clock) {
+        this.clock = clock;
+    }
+
+    void succeed() {
+        outcome.complete(true);
+    }
+
+    void fail(RuntimeException cause) {
+        outcome.completeExceptionally(cause);
+    }
+
+    void progress() {
+        unhealthy = false;
+    }
+
+    /** Call after each poll. */
+    CompletableFuture<Boolean> outcome(Status status) {
+        if (status.activity().isHealthy()) {
+            progress();
+        } else if (!unhealthy) {
+            unhealthy = true;
+            unhealthySince = clock.nanos();
+        } else if (clock.hasPassed(GIVE_UP_AFTER, unhealthySince)) {
+            fail(new HaltException("The job made no progress for " + GIVE_UP_AFTER.toSeconds() + " s, and has ended. "
+                    + status.reason()));
+        }
+        return outcome;
+    }
+}

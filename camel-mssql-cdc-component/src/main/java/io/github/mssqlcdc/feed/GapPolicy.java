@@ -1,8 +1,0 @@
-package io.github.mssqlcdc.feed;
-
-/** What to do when the server no longer holds what comes next. */
-public enum GapPolicy {
-    FAIL,
-    SNAPSHOT,
-    SKIP
-}

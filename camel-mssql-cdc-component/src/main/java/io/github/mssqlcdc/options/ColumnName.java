@@ -1,0 +1,23 @@
+package io.github.mssqlcdc.options;
+
+import io.github.mssqlcdc.change.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A column of one table or, without a table, of every table that has one of that name. */
+public record ColumnName(@Nullable TableName table, String column) {
+
+    /** Reads a list of column, table.column and schema.table.column. */
+    public static List<ColumnName> parse(String option, String list) {
+        return Names.parse(option, list).stream()
+                .map(parts -> new ColumnName(
+                        parts.size() == 1 ? null : Names.table(option, parts.subList(0, parts.size() - 1)),
+                        parts.get(parts.size() - 1).text()))
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return table == null ? column : table + "." + column;
+    }
+}

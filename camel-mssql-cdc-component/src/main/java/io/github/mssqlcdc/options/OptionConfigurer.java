@@ -1,0 +1,43 @@
+package io.github.mssqlcdc.options;
+
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.CamelContext;
+import org.apache.camel.spi.PropertyConfigurer;
+import org.apache.camel.spi.PropertyConfigurerGetter;
+import org.jspecify.annotations.Nullable;
+
+/** A generated configurer, but for the delays and the choices. Camel's conversion of those takes fewer spellings, or misreads them. */
+public record OptionConfigurer(PropertyConfigurer generated) implements PropertyConfigurer, PropertyConfigurerGetter {
+    @Override
+    public boolean configure(CamelContext context, Object target, String name, Object value, boolean ignoreCase) {
+        return generated.configure(context, target, name, read(name, value), ignoreCase);
+    }
+
+    public Object read(String name, Object value) {
+        if (value instanceof String text) {
+            Class<?> type = getOptionType(name.replace("-", ""), true);
+            if (type != null && type.isEnum()) {
+                return OptionValues.choice(name, text, (Enum<?>[]) type.getEnumConstants());
+            }
+            if (name.matches("(?i)(initial-?)?delay")) {
+                return Durations.parse(name, text, TimeUnit.MILLISECONDS).toMillis();
+            }
+        }
+        return value;
+    }
+
+    @Override
+    public @Nullable Class<?> getOptionType(String name, boolean ignoreCase) {
+        return ((PropertyConfigurerGetter) generated).getOptionType(name, ignoreCase);
+    }
+
+    @Override
+    public String[] getAutowiredNames() {
+        return ((PropertyConfigurerGetter) generated).getAutowiredNames();
+    }
+
+    @Override
+    public Object getOptionValue(Object target, String name, boolean ignoreCase) {
+        return ((PropertyConfigurerGetter) generated).getOptionValue(target, name, ignoreCase);
+    }
+}

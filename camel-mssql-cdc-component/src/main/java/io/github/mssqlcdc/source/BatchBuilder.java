@@ -1,0 +1,65 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.GroupBy;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Packs changes into batches. A group ends at its bound in changes or in bytes, and a marker travels alone. */
+final class BatchBuilder {
+    private static final long GROUP_BYTES = 8L << 20;
+
+    private final GroupBy groupBy;
+    private final int maxChanges;
+    private final List<Change> group = new ArrayList<>();
+    private List<ChangeBatch> batches = new ArrayList<>();
+    private long bytes;
+    private @Nullable Checkpoint afterGroup;
+
+    BatchBuilder(ReadOptions options) {
+        this.groupBy = options.groupBy();
+        this.maxChanges = options.pageRows();
+    }
+
+    void add(Change change, Checkpoint after) {
+        if (groupBy == GroupBy.CHANGE || change.row().operation().isMarker()) {
+            endGroup();
+            batches.add(new ChangeBatch(List.of(change), after, null));
+            return;
+        }
+        group.add(change);
+        afterGroup = after;
+        bytes += change.row().weight();
+        if (group.size() >= maxChanges
+                || bytes >= GROUP_BYTES
+                || (groupBy == GroupBy.TRANSACTION && change.lastInTransaction())) {
+            endGroup();
+        }
+    }
+
+    void addCheckpoint(Checkpoint checkpoint, @Nullable String announcement) {
+        endGroup();
+        batches.add(new ChangeBatch(List.of(), checkpoint, announcement));
+    }
+
+    /** Ends a page. A transaction that it leaves unfinished waits for the next. */
+    List<ChangeBatch> takePage() {
+        if (groupBy == GroupBy.BATCH) {
+            endGroup();
+        }
+        List<ChangeBatch> page = batches;
+        batches = new ArrayList<>();
+        return page;
+    }
+
+    private void endGroup() {
+        if (!group.isEmpty()) {
+            batches.add(new ChangeBatch(List.copyOf(group), Objects.requireNonNull(afterGroup), null));
+            group.clear();
+            bytes = 0;
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** Where the server keeps the changes of one table, as it was when the catalog was read. */
+public interface CaptureInstance {
+    /** The gap that every method of capture can have. */
+    Transition.Gap CLEANED_UP = new Transition.Gap("cleanup has removed them");
+
+    TableSchema schema();
+
+    /** Tells this instance from an earlier one of the same name. */
+    String identity();
+
+    /** The end of the first commit from which it holds every change. */
+    Position lowWater();
+
+    /** Whether cleanup has moved the low-water mark since the instance began. */
+    boolean wasCleanedUp();
+
+    /**
+     * Whether this instance carries on where a checkpoint has left its table.
+     *
+     * @param saved the instance that the checkpoint names, which may be this one; null if that no longer exists
+     * @param startsLater whether this one lacks changes that follow the checkpoint
+     */
+    Transition follow(@Nullable CaptureInstance saved, boolean startsLater);
+
+    /** Its changes in a range, in order. It sends no statement yet. */
+    ChunkReader<ChangeRow> changes(Position after, Position upTo);
+
+    /** Begins a snapshot of its table. An earlier snapshot cannot be read any further. */
+    TableSnapshot snapshot();
+
+    /** It holds every change after this position. */
+    default Position completeAfter() {
+        return lowWater().beforeCommit();
+    }
+
+    /** How a table gets from a checkpoint's instance to the present one. */
+    sealed interface Transition {
+        Transition NONE = new None();
+
+        /** It is the same instance, with nothing missing. */
+        record None() implements Transition {}
+
+        /** A newer instance takes over, with nothing missing. The message is for the log. */
+        record Switch(String message) implements Transition {}
+
+        /** Changes are missing, for this reason. */
+        record Gap(String cause) implements Transition {}
+    }
+}

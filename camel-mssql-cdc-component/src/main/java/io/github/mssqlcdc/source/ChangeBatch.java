@@ -1,0 +1,28 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes of one Exchange, and the checkpoint once they and all before them are done. Without changes, it only moves the
+ * checkpoint. Each change carries its table's schema.
+ *
+ * @param announcement if not null, the checkpoint is saved before anything later is delivered, and this is then logged
+ */
+public record ChangeBatch(List<Change> changes, Checkpoint checkpoint, @Nullable String announcement) {
+    public Change last() {
+        return changes.get(changes.size() - 1);
+    }
+
+    /** Whether all before it must be done before it starts, and it before any later one. */
+    public boolean isBarrier() {
+        return announcement != null || (!changes.isEmpty() && last().row().operation().isMarker());
+    }
+
+    /** Says which changes these are, and nothing of their values. */
+    public String describe() {
+        return (changes.size() == 1 ? "" : "group of " + changes.size() + " that ends with the ") + last().row();
+    }
+}

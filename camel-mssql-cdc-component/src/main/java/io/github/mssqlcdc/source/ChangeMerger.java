@@ -1,0 +1,77 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.Position;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+
+/**
+ * Merges the changes of all tables into commit order, from a position up to a bound that was fixed before any was read. A table
+ * is read only when its next change may be the next of all.
+ */
+final class ChangeMerger {
+    /** Below this much read ahead, a table gets a full page. Past it, a page is shared among the tables that are waiting. */
+    private static final long BUFFER_BYTES = 4 * ChunkReader.PAGE_BYTES;
+    /** So that the first changes of very many tables do not wait for the last. */
+    private static final int READS_PER_PAGE = 500;
+
+    private final PriorityQueue<TableCursor> cursors = new PriorityQueue<>(Comparator.comparing(TableCursor::next));
+    private final Position upTo;
+    private long buffered;
+    private int buffers;
+
+    ChangeMerger(Source source, List<CaptureInstance> instances, Position after, Position upTo) {
+        this.upTo = upTo;
+        source.withChanges(instances, after, upTo).forEach((instance, before) -> {
+            // Below the low-water mark, a cleanup that was cut short may have left parts of transactions.
+            Position from = after.max(instance.completeAfter());
+            cursors.add(new TableCursor(instance.changes(from, upTo), before.max(from)));
+        });
+    }
+
+    /** Reads and merges about a page. None of it may be delivered before the server is known to have held all of it. */
+    List<ChangeRow> take(int maxRows) {
+        List<ChangeRow> rows = new ArrayList<>();
+        long readBytes = 0;
+        int reads = 0;
+        while (!cursors.isEmpty() && rows.size() < maxRows) {
+            boolean needsRead = cursors.element().isEmpty();
+            if (needsRead && (readBytes >= ChunkReader.PAGE_BYTES / 2 || reads == READS_PER_PAGE)) {
+                break;
+            }
+            TableCursor first = cursors.remove();
+            if (needsRead) {
+                read(first, maxRows);
+                readBytes += first.bytes();
+                reads++;
+            } else {
+                rows.add(first.take());
+            }
+            if (first.isEmpty()) {
+                buffered -= first.bytes();
+                buffers--;
+            }
+            if (!first.isFinished()) {
+                cursors.add(first);
+            }
+        }
+        return rows;
+    }
+
+    private void read(TableCursor cursor, int maxRows) {
+        buffers++;
+        long free = Math.min(ChunkReader.PAGE_BYTES, (BUFFER_BYTES - buffered) / 4);
+        cursor.read(maxRows, Math.max(free, ChunkReader.PAGE_BYTES / buffers));
+        buffered += cursor.bytes();
+    }
+
+    boolean isFinished() {
+        return cursors.isEmpty();
+    }
+
+    Position upTo() {
+        return upTo;
+    }
+}

@@ -1,0 +1,149 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.Epoch;
+import io.github.mssqlcdc.support.Clock;
+import io.github.mssqlcdc.support.Throttle;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what comes after a checkpoint, page by page. One thread at a time may use it. */
+public final class ChangeReader {
+    /** An idle database is looked at this often for what does not move its newest position, such as a disabled table. */
+    private static final Duration RECHECK = Duration.ofSeconds(6);
+
+    private final Source source;
+    private final ReadOptions options;
+    private final ChangeSequencer sequencer;
+    private final GapDetector gaps;
+    private final SnapshotReader snapshot;
+    private final StopCondition stop;
+    private final Throttle rechecks;
+
+    private Checkpoint checkpoint;
+    private Position newest;
+    private @Nullable Catalog catalog;
+    private @Nullable CaptureStatus capture;
+    private @Nullable ChangeMerger merger;
+
+    /** It sends no statement yet. */
+    public ChangeReader(Source source, ReadOptions options, Checkpoint checkpoint, Clock clock) {
+        this.source = source;
+        this.options = options;
+        this.sequencer = new ChangeSequencer(options);
+        this.gaps = new GapDetector(source, options, sequencer);
+        this.snapshot = new SnapshotReader(options, sequencer, clock);
+        this.stop = new StopCondition(source, options.stopAt());
+        this.rechecks = new Throttle(clock, RECHECK);
+        this.checkpoint = checkpoint;
+        this.newest = checkpoint.position();
+    }
+
+    /** Reads the next page. After it has thrown, this reader must not be used again. */
+    public Page next() {
+        Catalog known = catalog;
+        try {
+            Page.PollResult result =
+                    read() ? Page.PollResult.MORE : stop.isMet(checkpoint) ? Page.PollResult.END : Page.PollResult.IDLE;
+            return new Page(sequencer.takePage(checkpoint), result, Objects.requireNonNull(capture), snapshot.estimatedRows());
+        } catch (SetupException e) {
+            throw known != null && !source.catalog().hasShapeOf(known) ? new TableAlteredException(e) : e;
+        }
+    }
+
+    /** Changes come first, and a chunk of a snapshot each time that they are caught up with. Returns whether there is more. */
+    private boolean read() {
+        if (snapshot.isSpooled()) {
+            checkpoint = snapshot.emit(snapshot.fetch(checkpoint, catalog()), checkpoint);
+            return true;
+        }
+        if (merger == null) {
+            merger = beginMerge();
+        }
+        boolean moved = merger != null;
+        if (merger != null && !stream(merger)) {
+            return true;
+        }
+        if (checkpoint.awaitsSnapshot()) {
+            readSnapshotChunk();
+            return true;
+        }
+        return moved && bound().isAfter(checkpoint.position());
+    }
+
+    /** Takes a page of changes, and returns whether that finished the merge. */
+    private boolean stream(ChangeMerger open) {
+        List<ChangeRow> rows = open.take(options.pageRows());
+        if (!readWasSound()) {
+            merger = null;
+            return false;
+        }
+        checkpoint = sequencer.add(rows, checkpoint);
+        if (!open.isFinished()) {
+            return false;
+        }
+        checkpoint = checkpoint.at(open.upTo());
+        merger = null;
+        return true;
+    }
+
+    private void readSnapshotChunk() {
+        SnapshotReader.Fetched chunk = snapshot.fetch(checkpoint, catalog());
+        if (readWasSound()) {
+            checkpoint = snapshot.emit(chunk, checkpoint);
+        } else {
+            snapshot.discard();
+        }
+    }
+
+    /** Checks, after a read and before its delivery, that there is no gap and that the tables are as they were. */
+    private boolean readWasSound() {
+        Catalog before = catalog();
+        Checkpoint unchecked = checkpoint;
+        checkTables();
+        if (!catalog().hasShapeOf(before)) {
+            // A table changed during the read. Discard the page and read it again.
+            rechecks.reset();
+            return false;
+        }
+        return checkpoint.equals(unchecked);
+    }
+
+    /** Null if there is nothing to read. */
+    private @Nullable ChangeMerger beginMerge() {
+        boolean recheck = rechecks.tryAcquire();
+        if (recheck) {
+            checkpoint = gaps.checkIdentity(checkpoint);
+        }
+        newest = source.newest();
+        Epoch epoch = checkpoint.epoch();
+        checkpoint = gaps.checkHistory(checkpoint, newest, catalog == null || newest.isAfter(checkpoint.position()));
+        recheck |= !epoch.equals(checkpoint.epoch());
+        if (recheck) {
+            checkTables();
+        }
+        capture = source.observe(checkpoint, newest, recheck ? catalog() : null);
+        Position after = checkpoint.position();
+        Position upTo = catalog().endBeforeSwitch(after, bound());
+        return upTo.isAfter(after) ? new ChangeMerger(source, catalog().instancesAfter(after), after, upTo) : null;
+    }
+
+    private Position bound() {
+        return stop.bound(newest, () -> !checkpoint.awaitsSnapshot() && Objects.requireNonNull(capture).stall() == null);
+    }
+
+    private void checkTables() {
+        Catalog now = source.catalog();
+        checkpoint = gaps.checkTables(checkpoint, now);
+        catalog = now;
+    }
+
+    private Catalog catalog() {
+        return Objects.requireNonNull(catalog);
+    }
+}

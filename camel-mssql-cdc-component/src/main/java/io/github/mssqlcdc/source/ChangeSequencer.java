@@ -1,0 +1,94 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.Operation;
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns merged rows into changes: filters them, splits updates, and gives each its id and its checkpoint. It holds the newest
+ * back until it is known whether its transaction delivers another.
+ */
+final class ChangeSequencer {
+    private final ReadOptions options;
+    private final BatchBuilder batches;
+    private @Nullable Held held;
+
+    private record Held(ChangeRow row, Checkpoint after) {}
+
+    ChangeSequencer(ReadOptions options) {
+        this.options = options;
+        this.batches = new BatchBuilder(options);
+    }
+
+    /** Adds the rows that follow a checkpoint, and returns the checkpoint after them. */
+    Checkpoint add(List<ChangeRow> rows, Checkpoint before) {
+        List<ChangeRow> wanted = rows.stream()
+                .filter(row -> options.operations().contains(row.operation()))
+                .toList();
+        for (ChangeRow row : options.netChanges() ? NetChanges.of(wanted) : wanted) {
+            if (options.splitUpdates() && row.operation() == Operation.UPDATE) {
+                split(row, before);
+            } else {
+                hold(row, before);
+            }
+        }
+        return rows.isEmpty() ? before : before.at(rows.get(rows.size() - 1).position());
+    }
+
+    /** Adds a snapshot row or a marker, between two transactions. */
+    void add(Change change, Checkpoint after) {
+        release(null);
+        batches.add(change, after);
+    }
+
+    /** Moves the checkpoint, between two transactions. */
+    void addCheckpoint(Checkpoint checkpoint, @Nullable String announcement) {
+        release(null);
+        batches.addCheckpoint(checkpoint, announcement);
+    }
+
+    private void split(ChangeRow update, Checkpoint before) {
+        if (update.before() != null) {
+            hold(update.before(), before);
+        }
+        hold(
+                new ChangeRow(
+                        update.schema(),
+                        Operation.UPDATE_AFTER,
+                        update.position(),
+                        update.commitTime(),
+                        update.values(),
+                        null,
+                        update.mask()),
+                before);
+    }
+
+    private void hold(ChangeRow row, Checkpoint before) {
+        if (row.position().isAfter(before.position())) {
+            release(row.position());
+            held = new Held(row, before.at(row.position()));
+        }
+    }
+
+    /** Lets the held row go, now that the position of the next one is known. */
+    private void release(@Nullable Position next) {
+        if (held != null) {
+            boolean last = next == null || !next.isInCommitOf(held.row.position());
+            batches.add(new Change(held.after.epoch().text(), 0, held.row, last), held.after);
+            held = null;
+        }
+    }
+
+    /** The batches up to a checkpoint. That checkpoint is among them, unless it would pass a row that must still be held. */
+    List<ChangeBatch> takePage(Checkpoint checkpoint) {
+        Position position = checkpoint.position();
+        if (held == null || position.endsCommit() || !position.isInCommitOf(held.row.position())) {
+            addCheckpoint(checkpoint, null);
+        }
+        return batches.takePage();
+    }
+}

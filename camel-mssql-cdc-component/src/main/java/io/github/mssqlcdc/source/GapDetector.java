@@ -1,0 +1,105 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.GapException;
+import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.change.HaltException;
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
+import io.github.mssqlcdc.checkpoint.Fingerprint;
+import io.github.mssqlcdc.checkpoint.TableState;
+import io.github.mssqlcdc.support.Texts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks that the server still holds what follows a checkpoint, and applies the gap policy where it does not. */
+final class GapDetector {
+    private static final Logger LOG = LoggerFactory.getLogger(GapDetector.class);
+
+    private final Source source;
+    private final ReadOptions options;
+    private final ChangeSequencer out;
+
+    GapDetector(Source source, ReadOptions options, ChangeSequencer out) {
+        this.source = source;
+        this.options = options;
+        this.out = out;
+    }
+
+    /** Why a checkpoint cannot be this database's; null if it can. No gap policy applies to that. */
+    static @Nullable String foreign(DatabaseIdentity saved, DatabaseIdentity present) {
+        if (!saved.method().equals(present.method())) {
+            return "The checkpoint was written with captureMethod=" + Texts.camelCase(saved.method())
+                    + ", and cannot serve another method. Set that again, or give this endpoint a checkpoint of its own.";
+        }
+        boolean sameName = !differs(saved.database(), present.database());
+        if (sameName && !differs(saved.family(), present.family())) {
+            return null;
+        }
+        return "The checkpoint belongs to another database ("
+                + (sameName ? "of the same name" : saved.database().textOr("of another name")) + ") than "
+                + present.database().text() + ". Check the connection, or give this endpoint a checkpoint of its own.";
+    }
+
+    private static boolean differs(@Nullable Fingerprint saved, @Nullable Fingerprint present) {
+        return saved != null && present != null && !saved.matches(present.textOr(""));
+    }
+
+    /** Checks who the database is, and whether it is on another recovery fork. */
+    Checkpoint checkIdentity(Checkpoint checkpoint) {
+        DatabaseIdentity present = source.identity();
+        String foreign = foreign(checkpoint.identity(), present);
+        if (foreign != null) {
+            throw new HaltException(foreign);
+        }
+        Checkpoint checked = differs(checkpoint.identity().fork(), present.fork())
+                ? restored(checkpoint, "its recovery fork has changed")
+                : checkpoint;
+        return present.fork() == null ? checked : checked.withIdentity(present);
+    }
+
+    Checkpoint checkHistory(Checkpoint checkpoint, Position newest, boolean moved) {
+        Source.History history = source.checkHistory(checkpoint, newest, moved);
+        return history.restored() == null ? history.checkpoint() : restored(checkpoint, history.restored());
+    }
+
+    private Checkpoint restored(Checkpoint checkpoint, String evidence) {
+        Position newest = source.newest();
+        Catalog catalog = source.catalog();
+        accept(List.of("The database was restored: " + evidence + ". Delivered changes of " + catalog.describe()
+                + " may have been undone. The checkpoint is at " + checkpoint.position().describe()
+                + ", and the server is at " + newest.describe() + "."));
+        Checkpoint rewound = checkpoint
+                .at(checkpoint.position().min(source.restorePoint(checkpoint, newest)))
+                .withEpoch(checkpoint.epoch().next());
+        Checkpoint rejoined = TableTracker.review(options, source.withHistory(rewound, newest), catalog).checkpoint();
+        return options.onGap() == GapPolicy.SNAPSHOT
+                ? rejoined.withSnapshot(table -> true, TableState.PendingSnapshot.REPEAT)
+                : rejoined;
+    }
+
+    Checkpoint checkTables(Checkpoint checkpoint, Catalog catalog) {
+        TableTracker.Review review = TableTracker.review(options, checkpoint, catalog);
+        accept(review.gaps());
+        // An old instance can be dropped only once no restart would go back to it.
+        review.switches().forEach(message -> out.addCheckpoint(review.checkpoint(), message));
+        return review.checkpoint();
+    }
+
+    private void accept(List<String> gaps) {
+        if (!gaps.isEmpty() && options.onGap() == GapPolicy.FAIL) {
+            throw new GapException((gaps.size() == 1 ? gaps.get(0) : gaps.size() + " tables have gaps:" + Texts.list(gaps))
+                    + "\nDelivery has stopped. Restart with onGap=snapshot to copy"
+                    + " the affected tables again, or with onGap=skip to go on without those changes. The operation"
+                    + " passGap does either without a restart.");
+        }
+        gaps.forEach(gap -> LOG.warn(
+                "{} {}",
+                gap,
+                options.onGap() == GapPolicy.SKIP
+                        ? "Going on without those changes, because of onGap=skip."
+                        : "What is still captured is copied again, because of onGap=snapshot."));
+    }
+}

@@ -1,0 +1,65 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.TableState;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Works out the checkpoint that an operator's command leads to. Each throws, and changes nothing, if it cannot be done. */
+public final class OperatorCommands {
+    private final Source source;
+    private final ReadOptions options;
+
+    public OperatorCommands(Source source, ReadOptions options) {
+        this.source = source;
+        this.options = options;
+    }
+
+    public Checkpoint snapshotAgain(Checkpoint checkpoint, TableName name) {
+        Catalog catalog = source.catalog();
+        List<Catalog.Table> alike = catalog.tables().stream()
+                .filter(table -> table.isCaptured() && table.name().equalsIgnoreCase(name.toString()))
+                .toList();
+        int id = alike.stream()
+                .filter(table -> alike.size() == 1 || table.name().equals(name.toString()))
+                .findFirst()
+                .orElseThrow(() ->
+                        new SetupException(name + " is not one of this endpoint's tables: " + catalog.describe() + "."))
+                .id();
+        return checkpoint.withSnapshot(table -> table.id() == id, TableState.PendingSnapshot.REPEAT);
+    }
+
+    /** Applies a policy to the gaps that there are now, and to no later one. */
+    public Checkpoint passGaps(Checkpoint checkpoint, GapPolicy policy) {
+        ReadOptions once = options.withOnGap(policy);
+        GapDetector gaps = new GapDetector(source, once, new ChangeSequencer(once));
+        Checkpoint sameDatabase = gaps.checkIdentity(checkpoint);
+        return gaps.checkTables(gaps.checkHistory(sameDatabase, source.newest(), true), source.catalog());
+    }
+
+    /** A first start at that point, but for the pending snapshots. A new epoch keeps the ids in order after a rewind. */
+    public Checkpoint moveTo(Checkpoint checkpoint, StartPoint point) {
+        Checkpoint first = FirstCheckpoint.of(source, point, null).checkpoint();
+        String foreign = GapDetector.foreign(checkpoint.identity(), first.identity());
+        if (foreign != null) {
+            throw new SetupException(foreign);
+        }
+        Map<Integer, TableState> earlier = new LinkedHashMap<>();
+        checkpoint.tables().forEach(table -> earlier.put(table.id(), table));
+        List<TableState> tables = new ArrayList<>();
+        for (TableState table : first.tables()) {
+            TableState old = earlier.remove(table.id());
+            tables.add(
+                    table.awaitsSnapshot()
+                            ? table.withSnapshot(TableState.PendingSnapshot.REPEAT)
+                            : old == null ? table : table.withSnapshot(old.snapshot()));
+        }
+        earlier.values().forEach(table -> tables.add(table.left()));
+        return first.withEpoch(checkpoint.epoch().next()).withTables(tables);
+    }
+}

@@ -1,0 +1,39 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.change.GroupBy;
+import io.github.mssqlcdc.change.Operation;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the endpoint asks of reading.
+ *
+ * @param stopAt null for a consumer that runs for ever
+ * @param pageRows the most rows that one statement reads, and the most changes in a group
+ */
+public record ReadOptions(
+        StartPoint startFrom,
+        @Nullable StopPoint stopAt,
+        GapPolicy onGap,
+        Set<Operation> operations,
+        boolean splitUpdates,
+        boolean netChanges,
+        boolean snapshotMarkers,
+        GroupBy groupBy,
+        int pageRows) {
+
+    ReadOptions withOnGap(GapPolicy other) {
+        return new ReadOptions(startFrom, stopAt, other, operations, splitUpdates, netChanges, snapshotMarkers, groupBy, pageRows);
+    }
+
+    /** Whether a table that joins later gets a snapshot. Only a consumer that began with the latest wants no old rows. */
+    boolean snapshotsNewTables() {
+        return startFrom != StartPoint.Named.LATEST;
+    }
+
+    /** Whether the source tables are sure to be read, and not only their changes. */
+    public boolean takesSnapshots() {
+        return startFrom == StartPoint.Named.SNAPSHOT || onGap == GapPolicy.SNAPSHOT;
+    }
+}

@@ -1,0 +1,69 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database, read by one method of capture. One thread at a time may use it. A call that fails throws
+ * {@code UnavailableException} or {@code SetupException}, and no call leaves a result or a transaction open.
+ */
+public interface Source extends AutoCloseable {
+    /** Who the database is. Fails if it cannot be a source at all. */
+    DatabaseIdentity identity();
+
+    /** The endpoint's tables as they are now. The first call that succeeds has checked that all can be read. */
+    Catalog catalog();
+
+    /** Before any change. */
+    Position beginning();
+
+    /** The end of the newest commit whose changes can be read in whole. */
+    Position newest();
+
+    /** Those of the instances that have a change in this range, each with a position before its first. */
+    Map<CaptureInstance, Position> withChanges(List<CaptureInstance> instances, Position after, Position upTo);
+
+    /**
+     * Checks that the server still has the history that a checkpoint was read from.
+     *
+     * @param moved false if nothing has been committed since the last check
+     */
+    History checkHistory(Checkpoint checkpoint, Position newest, boolean moved);
+
+    /** After a restore, a position before all that has been committed since. */
+    Position restorePoint(Checkpoint checkpoint, Position newest);
+
+    /** Adds to a new checkpoint what will reveal a restore, if the method of capture needs more than the position. */
+    default Checkpoint withHistory(Checkpoint checkpoint, Position newest) {
+        return checkpoint;
+    }
+
+    /** When a position's commit was made; null if the server does not say. */
+    default @Nullable Instant commitTime(Position position) {
+        return null;
+    }
+
+    /**
+     * How the server's own capture and cleanup are doing. Call at each look at the newest position.
+     *
+     * @param catalog null unless it is time for the checks that cost statements
+     */
+    CaptureStatus observe(Checkpoint checkpoint, Position newest, @Nullable Catalog catalog);
+
+    /** May be called from any thread. It cuts a running statement short. */
+    @Override
+    void close();
+
+    /**
+     * What a check of the history has found.
+     *
+     * @param checkpoint brought up to date for the next check
+     * @param restored what shows that the database was restored; null if it was not
+     */
+    record History(Checkpoint checkpoint, @Nullable String restored) {}
+}

@@ -1,0 +1,50 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
+import java.util.function.Predicate;
+
+/** Where a consumer begins when it has no checkpoint. A method of capture can add kinds of its own. */
+public interface StartPoint {
+    /** The position to begin after. Throws if the server does not hold all that follows it. */
+    Position find(Source source, Catalog catalog, Position newest);
+
+    /** The points that have a name. */
+    enum Named implements StartPoint {
+        /** With a snapshot of the tables, and all that is captured from now on. */
+        SNAPSHOT,
+        /** With the oldest changes that the server still holds. */
+        EARLIEST,
+        /** After all that has been captured. */
+        LATEST;
+
+        @Override
+        public Position find(Source source, Catalog catalog, Position newest) {
+            return this == EARLIEST ? source.beginning() : newest;
+        }
+    }
+
+    /** With the commit of this position. */
+    record AtCommit(Position commit) implements StartPoint {
+        @Override
+        public Position find(Source source, Catalog catalog, Position newest) {
+            Position before = commit.beforeCommit();
+            // A new instance begins above the newest position until capture catches up.
+            if (before.isAfter(catalog.instances().map(CaptureInstance::completeAfter).reduce(newest, Position::max))) {
+                throw new SetupException("startFrom is beyond the newest change of this database, at " + newest.describe()
+                        + ". Check it, or use startFrom=latest.");
+            }
+            refuseAny(catalog, before, instance -> instance.completeAfter().isAfter(before));
+            return before.min(newest);
+        }
+    }
+
+    /** Throws if one of the instances that would be read after a position starts too late. */
+    static void refuseAny(Catalog catalog, Position after, Predicate<CaptureInstance> startsLater) {
+        catalog.instancesAfter(after).stream().filter(startsLater).findFirst().ifPresent(instance -> {
+            throw new SetupException("startFrom is before the oldest change that the server holds for "
+                    + instance.schema().table() + ", at " + instance.lowWater().describe()
+                    + ". Give a later one, or use startFrom=earliest or startFrom=snapshot.");
+        });
+    }
+}

@@ -1,0 +1,52 @@
+package io.github.mssqlcdc.source;
+
+import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.Position;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** The changes of one table that have been read, and not yet merged. */
+final class TableCursor {
+    private final ChunkReader<ChangeRow> reader;
+    private final Deque<ChangeRow> rows = new ArrayDeque<>();
+    private Position taken;
+    private boolean last;
+    private long bytes;
+
+    /** @param before a position before the table's first change */
+    TableCursor(ChunkReader<ChangeRow> reader, Position before) {
+        this.reader = reader;
+        this.taken = before;
+    }
+
+    /** The position of its next row or, while that has not been read, one before it. */
+    Position next() {
+        return rows.isEmpty() ? taken : rows.element().position();
+    }
+
+    boolean isEmpty() {
+        return rows.isEmpty();
+    }
+
+    boolean isFinished() {
+        return last && rows.isEmpty();
+    }
+
+    /** The size of its last chunk. */
+    long bytes() {
+        return bytes;
+    }
+
+    void read(int maxRows, long maxBytes) {
+        Chunk<ChangeRow> chunk = reader.next(maxRows, maxBytes);
+        rows.addAll(chunk.rows());
+        last = chunk.last();
+        bytes = chunk.bytes();
+    }
+
+    ChangeRow take() {
+        ChangeRow row = rows.remove();
+        taken = row.position();
+        return row;
+    }
+}

@@ -1,0 +1,20 @@
+package io.github.mssqlcdc.source;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows that a source table holds, in chunks, without locking it. */
+public interface TableSnapshot {
+    /**
+     * Whether the table is read by key. If not, the first chunk reads all of it into a spool, the later ones come from
+     * there, and a snapshot that is given up starts over.
+     */
+    boolean isResumable();
+
+    long estimatedRows();
+
+    /** The rows after a key that {@link #keyOf} gave, in the server's order; with an empty key, from the first. */
+    Chunk<@Nullable Object[]> next(List<String> after, int maxRows, long maxBytes);
+
+    List<String> keyOf(@Nullable Object[] row);
+}

@@ -1,0 +1,23 @@
+package io.github.mssqlcdc.sqlserver;
+
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.source.ReadOptions;
+import io.github.mssqlcdc.source.Source;
+import io.github.mssqlcdc.source.StartPoint;
+import io.github.mssqlcdc.source.StopPoint;
+import io.github.mssqlcdc.support.Clock;
+
+/** One method of capture: what it makes of the options, and the source that reads by it. */
+public interface CaptureStrategy {
+    /** Reads what {@code Position.toString()} wrote. */
+    Position parsePosition(String text);
+
+    /** Reads a startFrom that is none of the keywords, or throws. */
+    StartPoint startPoint(String value, String keywords);
+
+    /** Reads a stopAt that is none of the keywords, or throws. */
+    StopPoint stopPoint(String value, String keywords);
+
+    /** Throws for an option that this method cannot serve. It does not connect yet. */
+    Source open(SourceOptions options, ReadOptions reading, Clock clock);
+}

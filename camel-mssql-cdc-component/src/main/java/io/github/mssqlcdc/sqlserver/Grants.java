@@ -1,0 +1,16 @@
+package io.github.mssqlcdc.sqlserver;
+
+import io.github.mssqlcdc.change.TableName;
+
+/** The grants that messages offer a person to run. The component never sends them. */
+public final class Grants {
+    private Grants() {}
+
+    public static String select(String securable, String user) {
+        return "GRANT SELECT ON " + securable + " TO " + TableName.quote(user) + ";";
+    }
+
+    public static String selectOnSchema(String schema, String user) {
+        return select("SCHEMA::" + TableName.quote(schema), user);
+    }
+}

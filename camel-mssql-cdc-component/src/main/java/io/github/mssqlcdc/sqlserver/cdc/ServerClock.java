@@ -1,0 +1,119 @@
+package io.github.mssqlcdc.sqlserver.cdc;
+
+import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.sqlserver.Session;
+import io.github.mssqlcdc.sqlserver.SqlType;
+import io.github.mssqlcdc.support.Clock;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.List;
+import java.util.ListIterator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The server stores commit times in its local time, without a zone. This turns them into instants and back. */
+final class ServerClock {
+    private static final Logger LOG = LoggerFactory.getLogger(ServerClock.class);
+
+    private static final String ZONE = "SELECT CAST(SYSDATETIMEOFFSET() AS varchar(34)), %s";
+
+    // Which of these a server has depends on its version; the last names no zone.
+    private static final List<String> ZONE_FUNCTIONS = List.of("CURRENT_TIMEZONE_ID()", "CURRENT_TIMEZONE()", "NULL");
+    private static final Duration OFFSET_LIFE = Duration.ofMinutes(1);
+
+    private final Session session;
+ private final Clock clock;
+    private int function;
+    private ZoneId zone = ZoneOffset.UTC;
+    private boolean onlyOffset;
+    private long askedAt;
+    private @Nullable RepeatedHour repeatedHour;
+
+    ServerClock(Session session, @Nullable ZoneId configured, Clock clock) {
+ this.clock = clock;
+        this.session = session;
+        if (configured != null) {
+            zone = configured;
+            return;
+        }
+        ask();
+        if (onlyOffset) {
+            LOG.warn(
+                    "The server does not name its time zone, so its present offset, {}, is used. If it has daylight saving"
+                            + " time, set serverTimeZone, or commit times from before a change of the clocks are an hour off.",
+                    zone);
+        }
+    }
+
+    private void ask() {
+        ZoneId named = session.firstIfVisible(ZONE.formatted(ZONE_FUNCTIONS.get(function)), ServerClock::zoneOf);
+        if (named == null) {
+            function++;
+            ask();
+            return;
+        }
+        zone = named;
+        onlyOffset = zone instanceof ZoneOffset;
+        askedAt = clock.nanos();
+    }
+
+    private static ZoneId zoneOf(ResultSet row) throws SQLException {
+        OffsetDateTime now = SqlType.parseOffset(row.getString(1));
+        return WindowsZones.find(String.valueOf(row.getString(2)))
+                .filter(named -> named.getRules().getOffset(now.toInstant()).equals(now.getOffset()))
+                .orElse(now.getOffset());
+    }
+
+    ZoneId zone() {
+        if (onlyOffset && clock.hasPassed(OFFSET_LIFE, askedAt)) {
+            ask();
+        }
+        return zone;
+    }
+
+    Instant toInstant(Lsn commit, LocalDateTime time) {
+        ZonedDateTime first = time.atZone(zone());
+        ZonedDateTime second = first.withLaterOffsetAtOverlap();
+        if (first.equals(second)) {
+            return first.toInstant();
+        }
+        ZoneOffsetTransition change = zone.getRules().getTransition(time);
+        if (repeatedHour == null || !repeatedHour.isOf(change)) {
+            repeatedHour = new RepeatedHour(session, change);
+        }
+        return (repeatedHour.isSecondPass(commit) ? second : first).toInstant();
+    }
+
+    /** Call once a page has been read, with its times taken as the first pass of any hour that the clocks repeat. */
+    void correctRepeatedHour(List<ChangeRow> rows) {
+        if (zone.getRules().isFixedOffset()) {
+            return;
+        }
+        Position commit = null;
+        Instant time = Instant.EPOCH;
+        for (ListIterator<ChangeRow> each = rows.listIterator(); each.hasNext(); ) {
+            ChangeRow row = each.next();
+            if (commit == null || !commit.isInCommitOf(row.position())) {
+                commit = row.position();
+                time = toInstant(CdcPosition.commitOf(commit), LocalDateTime.ofInstant(row.commitTime(), zone));
+            }
+            if (!time.equals(row.commitTime())) {
+                each.set(new ChangeRow(row.schema(), row.operation(), row.position(), time, row.values(), null, row.mask()));
+            }
+        }
+    }
+
+    LocalDateTime toServerTime(Instant instant) {
+        return LocalDateTime.ofInstant(instant, zone());
+    }
+}

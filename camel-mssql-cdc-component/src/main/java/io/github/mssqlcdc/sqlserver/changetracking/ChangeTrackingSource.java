@@ -1,0 +1,100 @@
+package io.github.mssqlcdc.sqlserver.changetracking;
+
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
+import io.github.mssqlcdc.source.CaptureInstance;
+import io.github.mssqlcdc.source.CaptureStatus;
+import io.github.mssqlcdc.source.Catalog;
+import io.github.mssqlcdc.sqlserver.Session;
+import io.github.mssqlcdc.sqlserver.SourceOptions;
+import io.github.mssqlcdc.sqlserver.SqlServerSource;
+import io.github.mssqlcdc.support.Clock;
+import io.github.mssqlcdc.support.Throttle;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads a database by Change Tracking. It keeps no times, has no job that could stall, and cannot be read on a replica. */
+final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeTrackingSource.class);
+    private static final String RETENTION =
+            "SELECT retention_period, retention_period_units FROM sys.change_tracking_databases WHERE database_id = DB_ID()";
+    private static final List<ChronoUnit> UNITS = List.of(ChronoUnit.MINUTES, ChronoUnit.HOURS, ChronoUnit.DAYS);
+
+    private final TrackedTables tables;
+    private final Throttle retentionChecks;
+    // The server's default.
+    private Duration retention = Duration.ofDays(2);
+    private boolean warned;
+
+    ChangeTrackingSource(Session session, TrackedTables tables, SourceOptions options, Clock clock) {
+        super(session, tables, options, true);
+        this.tables = tables;
+        this.retentionChecks = new Throttle(clock, Duration.ofMinutes(10));
+    }
+
+    @Override
+    protected void identified(DatabaseIdentity identity) {
+        if (identity.fork() == null && !warned) {
+            warned = true;
+            LOG.warn("The login cannot read sys.database_recovery_status, so a restore goes unseen if the database's version has"
+                    + " passed the checkpoint again before this consumer looks. After a restore, call moveTo(snapshot).");
+        }
+    }
+
+    @Override
+    public Position beginning() {
+        return TrackingPosition.endOf(0);
+    }
+
+    @Override
+    public Position newest() {
+        Long current = tables.currentVersion();
+        if (current == null) {
+            throw new SetupException("Change Tracking has been turned off for the database.");
+        }
+        return TrackingPosition.endOf(current);
+    }
+
+    @Override
+    public Map<CaptureInstance, Position> withChanges(List<CaptureInstance> instances, Position after, Position upTo) {
+        if (instances.size() == 1) {
+            return Map.of(instances.get(0), after);
+        }
+        return probe(
+                instances,
+                "DECLARE @after bigint = ?;",
+                instance -> "CASE WHEN EXISTS (SELECT 1 FROM CHANGETABLE(CHANGES " + instance.schema().table().quoted()
+                        + ", @after) AS ct) THEN 1 ELSE 0 END",
+                row -> row.getInt(2) == 1 ? after : null,
+                TrackingPosition.versionOf(after.endsCommit() ? after : after.beforeCommit()));
+    }
+
+    @Override
+    public History checkHistory(Checkpoint checkpoint, Position newest, boolean moved) {
+        return new History(checkpoint, checkpoint.position().isAfter(newest) ? "its version has gone backwards" : null);
+    }
+
+    /** Nothing tells which versions are from before the restore. */
+    @Override
+    public Position restorePoint(Checkpoint checkpoint, Position newest) {
+        return beginning();
+    }
+
+    @Override
+    public CaptureStatus observe(Checkpoint checkpoint, Position newest, @Nullable Catalog catalog) {
+        if (catalog != null && retentionChecks.tryAcquire()) {
+            Duration configured =
+                    session.first(RETENTION, row -> UNITS.get(row.getInt(2) - 1).getDuration().multipliedBy(row.getInt(1)));
+            retention = Objects.requireNonNullElse(configured, retention);
+        }
+        return new CaptureStatus(null, null, retention);
+    }
+}

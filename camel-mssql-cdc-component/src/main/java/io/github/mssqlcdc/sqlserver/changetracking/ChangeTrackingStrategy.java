@@ -1,0 +1,59 @@
+package io.github.mssqlcdc.sqlserver.changetracking;
+
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.options.OptionValues;
+import io.github.mssqlcdc.source.ReadOptions;
+import io.github.mssqlcdc.source.Source;
+import io.github.mssqlcdc.source.StartPoint;
+import io.github.mssqlcdc.source.StopPoint;
+import io.github.mssqlcdc.sqlserver.CaptureStrategy;
+import io.github.mssqlcdc.sqlserver.Session;
+import io.github.mssqlcdc.sqlserver.SourceOptions;
+import io.github.mssqlcdc.support.Clock;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Change Tracking's own option values, which are versions, and the options that it cannot serve. */
+public final class ChangeTrackingStrategy implements CaptureStrategy {
+    @Override
+    public Position parsePosition(String text) {
+        return TrackingPosition.parse(text);
+    }
+
+    @Override
+    public StartPoint startPoint(String value, String keywords) {
+        return new StartPoint.AtCommit(version("startFrom", value, keywords));
+    }
+
+    @Override
+    public StopPoint stopPoint(String value, String keywords) {
+        return StopPoint.after(version("stopAt", value, keywords));
+    }
+
+    private static Position version(String option, String value, String keywords) {
+        if (!value.strip().matches("\\d{1,18}")) {
+            throw OptionValues.unknown(option, value, keywords + ", or a version, because of captureMethod=changeTracking");
+        }
+        return TrackingPosition.endOf(Long.parseLong(value.strip()));
+    }
+
+    @Override
+    public Source open(SourceOptions options, ReadOptions reading, Clock clock) {
+        List<String> refused = Stream.of(
+                        reading.splitUpdates() ? "splitUpdates (there is no before-image)" : "",
+                        reading.operations().equals(OptionValues.operations(null))
+                                ? ""
+                                : "operations (an insert can arrive as an update)",
+                        options.partitionBy().isEmpty() ? "" : "partitionBy (a delete has only its key)",
+                        options.captureInstances().isEmpty() ? "" : "captureInstances (there are none)",
+                        options.serverTimeZone().isBlank() ? "" : "serverTimeZone (there are no commit times)")
+                .filter(option -> !option.isEmpty())
+                .toList();
+        if (!refused.isEmpty()) {
+            throw new SetupException("With captureMethod=changeTracking, leave out " + String.join(", ", refused) + ".");
+        }
+        Session session = new Session(options.dataSource());
+        return new ChangeTrackingSource(session, new TrackedTables(session), options, clock);
+    }
+}
