@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store) {
     private static final int LONGEST_NAME = 100;
- private static final CheckpointStores STORES = new CheckpointStores(CaptureMethod::parsePosition);
+    private static final CheckpointStores STORES = new CheckpointStores(CaptureMethod::parsePosition);
     private static final Set<List<Object>> IN_USE = new HashSet<>();
     private static final Map<List<Object>, InFlight> IN_FLIGHT = new HashMap<>();
 

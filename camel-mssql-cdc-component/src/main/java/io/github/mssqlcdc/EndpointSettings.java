@@ -31,7 +31,8 @@ record EndpointSettings(
 
     private static final int MOST_LANES = 1000;
 
-    static EndpointSettings of(CamelContext context, String tables, MssqlCdcConfiguration options, boolean slowsWhenIdle) {
+    static EndpointSettings of(
+            CamelContext context, String tables, MssqlCdcConfiguration options, boolean slowsWhenIdle) {
         Selection selection = Selection.parse(tables);
         DataSource dataSource = dataSource(options);
         CaptureStrategy strategy = options.getCaptureMethod().strategy();
@@ -70,7 +71,8 @@ record EndpointSettings(
             throw new SetupException("concurrency must be from 1 to " + MOST_LANES + ".");
         }
         if (lanes > 1 && options.getGroupBy() != GroupBy.CHANGE) {
-            throw new SetupException("concurrency and groupBy cannot be combined, because a group holds many keys. Choose one.");
+            throw new SetupException(
+                    "concurrency and groupBy cannot be combined, because a group holds many keys. Choose one.");
         }
         return lanes;
     }
@@ -78,11 +80,13 @@ record EndpointSettings(
     private static DataSource dataSource(MssqlCdcConfiguration options) {
         // The URL comes first, because a data source may be there only by autowiring.
         String url = options.getJdbcUrl();
-        DataSource dataSource =
-                url == null ? options.getDataSource() : ServerUrl.dataSource(url, options.getUsername(), options.getPassword());
+        DataSource dataSource = url == null
+                ? options.getDataSource()
+                : ServerUrl.dataSource(url, options.getUsername(), options.getPassword());
         if (dataSource == null) {
-            throw new SetupException("The endpoint has no connection. Set dataSource=#bean, or jdbcUrl with username and"
-                    + " password. A DataSource is found by itself only when the registry holds exactly one.");
+            throw new SetupException(
+                    "The endpoint has no connection. Set dataSource=#bean, or jdbcUrl with username and"
+                            + " password. A DataSource is found by itself only when the registry holds exactly one.");
         }
         return dataSource;
     }

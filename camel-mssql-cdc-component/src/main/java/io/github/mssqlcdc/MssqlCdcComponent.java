@@ -110,8 +110,8 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
             throw new SetupException("Set dataSource or jdbcUrl, not both.");
         }
         parameters.replaceAll(new OptionConfigurer(getEndpointPropertyConfigurer())::read);
- try {
- setProperties(endpoint, parameters);
+        try {
+            setProperties(endpoint, parameters);
         } catch (PropertyBindingException e) {
             // Neither its message nor its cause is passed on: both quote the value.
             throw new SetupException("The value of " + e.getPropertyName() + " cannot be used. " + expected(e));
@@ -163,7 +163,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         if (type == boolean.class) {
             return "Write true or false.";
         }
-        
+
         if (type != null && type.isInterface()) {
             return "Write #name, the name of a " + type.getSimpleName() + " in the registry.";
         }

@@ -11,11 +11,11 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,9 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final String ROOT = "io.github.mssqlcdc";
-    private static final JavaClasses CLASSES = new ClassFileImporter()
-            
-            .importPath("target/classes");
+    private static final JavaClasses CLASSES = new ClassFileImporter().importPath("target/classes");
 
     @ParameterizedTest
     @CsvSource({
@@ -84,27 +82,37 @@ class ArchitectureTest {
     @Test
     void aTypeIsPublicOnlyForUsersOrForAnotherPackage() {
         assertThat(CLASSES.stream()
-                        .filter(type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .filter(type ->
+                                type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
                         .filter(type -> !type.getPackageName().equals(ROOT) && !isUsedElsewhere(type))
                         .map(JavaClass::getSimpleName))
                 .containsExactlyInAnyOrder(
-                        "FileCheckpointRepository", "JdbcCheckpointRepository", "RecordRepository", "RowConverter", "RowConverterLoader");
+                        "FileCheckpointRepository",
+                        "JdbcCheckpointRepository",
+                        "RecordRepository",
+                        "RowConverter",
+                        "RowConverterLoader");
     }
 
     /** Also as the result or an argument of a call. */
     private static boolean isUsedElsewhere(JavaClass type) {
         return CLASSES.stream()
                 .filter(other -> !other.getPackageName().equals(type.getPackageName()))
-                .anyMatch(other -> other.getDirectDependenciesFromSelf().stream().anyMatch(use -> (use.getTargetClass().getName() + "$").startsWith(type.getName() + "$"))
+                .anyMatch(other -> other.getDirectDependenciesFromSelf().stream()
+                                .anyMatch(
+                                        use -> (use.getTargetClass().getName() + "$").startsWith(type.getName() + "$"))
                         || other.getCodeUnitCallsFromSelf().stream()
-                                .anyMatch(call -> call.getTarget().getRawReturnType().equals(type)
-                                        || call.getTarget().getRawParameterTypes().contains(type)));
+                                .anyMatch(call ->
+                                        call.getTarget().getRawReturnType().equals(type)
+                                                || call.getTarget()
+                                                        .getRawParameterTypes()
+                                                        .contains(type)));
     }
 
     @Test
     void everyClassThatTheArchitecturePageNamesExists() throws IOException {
         Set<String> names = CLASSES.stream().map(JavaClass::getSimpleName).collect(Collectors.toSet());
-        names.add("ArchitectureTest");
+        names.addAll(List.of("ArchitectureTest", "Error"));
 
         assertThat(Pattern.compile("`([A-Z][a-z]\\w+)[.`]")
                         .matcher(Files.readString(Path.of("../docs/architecture.md")))

@@ -187,10 +187,7 @@ class ChaosTest extends Scenario {
                 switch (random.nextInt(8)) {
                     case 0 -> db.simulator().dropConnections();
                     // One short of the saved version, which may be only partly done.
-                    case 1 ->
-                        db.simulator()
-                                .cleanUpChangeTracking(
-                                        Math.max(0, Long.parseLong(savedLsn(), 16) - 1));
+                    case 1 -> db.simulator().cleanUpChangeTracking(Math.max(0, Long.parseLong(savedLsn(), 16) - 1));
                     default -> workload.transactions(3);
                 }
             }
@@ -261,7 +258,12 @@ class ChaosTest extends Scenario {
             db.query(
                             "SELECT [__$start_lsn] AS l, [__$command_id] AS c, [__$seqval] AS s, [__$operation] AS o FROM cdc.dbo_"
                                     + table + "_CT WHERE [__$operation] <> 3")
-                    .forEach(row -> captured.add("%s-%08x-%s-%s".formatted(HexFormat.of().formatHex((byte[]) row.get("l")), (int) row.get("c") + 1, HexFormat.of().formatHex((byte[]) row.get("s")), row.get("o"))));
+                    .forEach(row -> captured.add("%s-%08x-%s-%s"
+                            .formatted(
+                                    HexFormat.of().formatHex((byte[]) row.get("l")),
+                                    (int) row.get("c") + 1,
+                                    HexFormat.of().formatHex((byte[]) row.get("s")),
+                                    row.get("o"))));
         }
     }
 

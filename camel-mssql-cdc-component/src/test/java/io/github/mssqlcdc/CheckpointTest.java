@@ -89,13 +89,13 @@ class CheckpointTest extends Scenario {
         first.start();
         try {
             start(TABLE);
-            HealthCheck.Result deposed =
+            HealthCheck.Result fenced =
                     soon().until(() -> health(first), result -> result.getState() == HealthCheck.State.DOWN);
             insert(1);
 
             expect("INSERT 1");
             assertThat(early).isEmpty();
-            assertThat(deposed.getMessage().orElseThrow())
+            assertThat(fenced.getMessage().orElseThrow())
                     .contains("Another consumer has taken the checkpoint 'orders'");
         } finally {
             first.stop();

@@ -22,7 +22,9 @@ class ClockTest extends Scenario {
     private long looksDuringSomePolls() {
         db.simulator().clearStatements();
         awaitPolls(5);
-        return SentStatements.of(db.simulator()).stream().filter(SentStatements::asksForTheMaxLsn).count();
+        return SentStatements.of(db.simulator()).stream()
+                .filter(SentStatements::asksForTheMaxLsn)
+                .count();
     }
 
     @Test
@@ -75,7 +77,10 @@ class ClockTest extends Scenario {
         awaitPolls(2);
         assertThat(ended).isNotDone();
         clock.advance(Duration.ofSeconds(1));
-        assertThat(ended).failsWithin(Duration.ofSeconds(30)).withThrowableThat().withMessageContaining("no progress for 60 s");
+        assertThat(ended)
+                .failsWithin(Duration.ofSeconds(30))
+                .withThrowableThat()
+                .withMessageContaining("no progress for 60 s");
     }
 
     @Test
@@ -88,10 +93,14 @@ class ClockTest extends Scenario {
             clock.advance(Duration.ofMillis(millis - 1));
             awaitPolls(2);
             assertThat(received).hasSize(attempts++);
-            assertThat(logs.ours()).filteredOn(line -> line.startsWith("WARN The route failed")).hasSize(1);
+            assertThat(logs.ours())
+                    .filteredOn(line -> line.startsWith("WARN The route failed"))
+                    .hasSize(1);
             clock.advance(Duration.ofMillis(1));
         }
         awaitDown("(attempt " + attempts + ")");
-        assertThat(logs.ours()).filteredOn(line -> line.startsWith("WARN The route failed")).hasSize(2);
+        assertThat(logs.ours())
+                .filteredOn(line -> line.startsWith("WARN The route failed"))
+                .hasSize(2);
     }
 }

@@ -46,7 +46,7 @@ final class FailoverConsumer {
             released.release();
         }
         context.stop();
- System.exit(0);
+        System.exit(0);
     }
 
     static FileLockClusterService cluster(Path directory) {

@@ -80,7 +80,7 @@ class FailoverTest extends Scenario {
 
     @Test
     @DisabledOnOs(OS.WINDOWS)
-    void aFrozenConsumerThatWakesDeposedDoesNothingMore() throws Exception {
+    void aFrozenConsumerThatWakesFencedDoesNothingMore() throws Exception {
         db.transaction(
                 "INSERT dbo.parcel VALUES (1, N'done')",
                 "INSERT dbo.parcel VALUES (2, N'" + FailoverConsumer.HOLD + "')",

@@ -88,7 +88,12 @@ class GroupsTest extends Scenario {
         startGroups("parcel?groupBy=batch");
         awaitEvents(1);
 
-        assertThat(((Group) groups.get(0).body()).changes().get(0).row().schema().types())
+        assertThat(((Group) groups.get(0).body())
+                        .changes()
+                        .get(0)
+                        .row()
+                        .schema()
+                        .types())
                 .containsExactly(new ColumnType("int", 0, 0, 0), new ColumnType("nvarchar", 40, 0, 0));
     }
 

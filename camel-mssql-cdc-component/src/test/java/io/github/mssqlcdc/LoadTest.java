@@ -11,20 +11,23 @@ class LoadTest extends Scenario {
     @Test
     void idleTablesCostNoStatements() {
         // It stands still, so the checks of every few seconds never come due.
- beans.put("clock", new TestClock(0));
- CdcSimulator server = db.simulator();
+        beans.put("clock", new TestClock(0));
+        CdcSimulator server = db.simulator();
         parcel();
         IntStream.range(0, 500).forEach(i -> table("idle" + i, "id int PRIMARY KEY"));
         insert(0);
         start("*");
         expect("INSERT 0");
- server.clearStatements();
+        server.clearStatements();
         for (int id = 1; id <= 10; id++) {
             insert(id);
             awaitEvents(1 + id);
         }
 
-        // Besides the looks at the max LSN: the last commit, two probes of 250 tables and one of the rest, the page and its check.
- assertThat(SentStatements.of(server)).filteredOn(sql -> !SentStatements.asksForTheMaxLsn(sql)).hasSize(10 * 6);
+        // Besides the looks at the max LSN: the last commit, two probes of 250 tables and one of the rest, the page and
+        // its check.
+        assertThat(SentStatements.of(server))
+                .filteredOn(sql -> !SentStatements.asksForTheMaxLsn(sql))
+                .hasSize(10 * 6);
     }
 }

@@ -26,8 +26,8 @@ class OutageTest extends Scenario {
     @BeforeEach
     void table() {
         beans.put("clock", new TestClock(10));
- server = db.simulator();
- parcel();
+        server = db.simulator();
+        parcel();
     }
 
     @Test

@@ -22,7 +22,10 @@ class PackagingTest {
 
             assertThat(component.getEndpointPropertyConfigurer().getClass().getSimpleName())
                     .isEqualTo("MssqlCdcEndpointConfigurer");
-            assertThat(((OptionConfigurer) component.getComponentPropertyConfigurer()).generated().getClass().getSimpleName())
+            assertThat(((OptionConfigurer) component.getComponentPropertyConfigurer())
+                            .generated()
+                            .getClass()
+                            .getSimpleName())
                     .isEqualTo("MssqlCdcComponentConfigurer");
         }
     }

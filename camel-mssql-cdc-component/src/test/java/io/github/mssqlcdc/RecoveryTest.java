@@ -120,7 +120,7 @@ class RecoveryTest extends Scenario {
 
     @Test
     void lanesWaitWhileTheCheckpointCannotBeWritten() throws Exception {
-        Semaphore proceed = new Semaphore(0);
+        Semaphore proceed = new Semaphore(0, true);
         Map<Long, Thread> lanes = new ConcurrentHashMap<>();
         insert(IntStream.range(0, 100).toArray());
         start(
@@ -132,8 +132,9 @@ class RecoveryTest extends Scenario {
                         .process(this::record));
         soon().until(() -> lanes.size() == 4);
         Path obstacle = Files.createDirectory(Path.of(checkpointFile() + ".tmp"));
-        proceed.release(1000);
+        proceed.release(4);
         awaitDown("Cannot write the checkpoint file");
+        proceed.release(1000);
 
         for (long lane : lanes.keySet()) {
             long waits = ManagementFactory.getThreadMXBean().getThreadInfo(lane).getWaitedCount();

@@ -69,8 +69,13 @@ class ReplayPropertyTest extends Scenario {
 
         for (int run = 0; run < 6; run++) {
             workload.transactions(random.nextInt(10));
-            runAndStop(workload, 1 + random.nextInt(60), mode, options + (1 + random.nextInt(12)), () -> workload.transactions(random.nextInt(10)));
- }
+            runAndStop(
+                    workload,
+                    1 + random.nextInt(60),
+                    mode,
+                    options + (1 + random.nextInt(12)),
+                    () -> workload.transactions(random.nextInt(10)));
+        }
         pauseAt(-1);
         startIn(mode, options + 5000);
         int last = workload.finish();
@@ -99,14 +104,14 @@ class ReplayPropertyTest extends Scenario {
 
         for (int run = 0; run < 8; run++) {
             runAndStop(workload, 1 + random.nextInt(40), mode, options + (1 + random.nextInt(6)), () -> {
-            workload.transactions(random.nextInt(3));
-            if (!toRotate.isEmpty() && random.nextInt(3) == 0) {
-                String table = toRotate.remove(0);
-                db.enableTable("dbo", table, table + "_v2");
-                workload.transactions(1);
- }
- });
- }
+                workload.transactions(random.nextInt(3));
+                if (!toRotate.isEmpty() && random.nextInt(3) == 0) {
+                    String table = toRotate.remove(0);
+                    db.enableTable("dbo", table, table + "_v2");
+                    workload.transactions(1);
+                }
+            });
+        }
         pauseAt(-1);
         db.awaitCapture();
         startIn(mode, options + "5&stopAt=caughtUp");
@@ -132,7 +137,12 @@ class ReplayPropertyTest extends Scenario {
         String options = "*?captureMethod=changeTracking&startFrom=snapshot&maxMessagesPerPoll=";
 
         for (int run = 0; run < 5; run++) {
-            runAndStop(workload, 1 + random.nextInt(30), mode, options + (1 + random.nextInt(6)), () -> workload.transactions(random.nextInt(8)));
+            runAndStop(
+                    workload,
+                    1 + random.nextInt(30),
+                    mode,
+                    options + (1 + random.nextInt(6)),
+                    () -> workload.transactions(random.nextInt(8)));
             workload.transactions(random.nextInt(4));
         }
         pauseAt(-1);

@@ -3,6 +3,8 @@ package io.github.mssqlcdc;
 import static org.apache.camel.builder.AggregationStrategies.groupedBody;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mssqlcdc.change.Row;
+import io.github.mssqlcdc.format.Group;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -110,13 +112,7 @@ class RouteShapesTest extends Scenario {
                 }),
                 shape("seda into itself", t -> {
                     t.cdc().to("seda:again");
-                    t.seda("again")
-                            .choice()
-                            .when(Builder.header("again").isNull())
-                            .setHeader("again", Builder.constant(true))
-                            .to("seda:again")
-                            .otherwise()
-                            .process(t.sink);
+                    t.queuedTwice();
                 }),
                 shape("a step after seda has its own body", t -> {
                     t.cdc().to("seda:changes").process(t.sink);
@@ -191,7 +187,9 @@ class RouteShapesTest extends Scenario {
                                 .waitDurationInOpenState(1)
                                 .end()
                                 .process(exchange -> t.sink.failures.accumulateAndGet(1, Math::min))
-                                .process(t.sink)),
+                                .process(t.sink)
+                                .end()
+                                .removeProperties("Camel*")),
                 shape(
                         "onCompletion",
                         t -> t.cdc().onCompletion().process(t.sink).end().to("seda:other")),
@@ -251,12 +249,88 @@ class RouteShapesTest extends Scenario {
                         "an Error",
                         t -> t.cdc()
                                 .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
-                                .process(exchange -> {
-                                    if (t.sink.fails(exchange)) {
-                                        throw new StackOverflowError();
-                                    }
-                                    t.sink.values.add(FlakySink.value(exchange));
-                                })),
+                                .process(t::errInsteadOfThrowing)),
+                shape("an Error behind seda", t -> {
+                    t.cdc().to("seda:errs");
+                    t.seda("errs").process(t::errInsteadOfThrowing).process(t.other);
+                }),
+                shape(
+                        "an Error behind threads, with no error handler",
+                        t -> t.cdc()
+                                .errorHandler(t.routes.noErrorHandler())
+                                .threads(2)
+                                .process(t::errInsteadOfThrowing)),
+                shape(
+                        "an Error in a parallel branch, under a dead letter channel",
+                        t -> t.cdc()
+                                .errorHandler(t.routes.deadLetterChannel("direct:handler"))
+                                .multicast()
+                                .parallelProcessing()
+                                .process(t::errInsteadOfThrowing)
+                                .to("direct:other")),
+                shape("a rollback in enrich", t -> {
+                    t.cdc().enrich("direct:rolls", FIRST);
+                    t.routes.from("direct:rolls").process(t::rollBackInsteadOfThrowing);
+                }),
+                shape(
+                        "a rollback in a topic",
+                        t -> t.cdc()
+                                .loadBalance()
+                                .topic()
+                                .process(t::rollBackInsteadOfThrowing)
+                                .to("direct:other")),
+                shape(
+                        "a template sends a body to seda",
+                        t -> t.cdc()
+                                .process(exchange -> exchange.getContext()
+                                        .createProducerTemplate()
+                                        .sendBody(
+                                                "seda:sink",
+                                                exchange.getMessage().getBody()))),
+                shape("idempotentConsumer inside Camel's redelivery", t -> {
+                    t.cdc()
+                            .errorHandler(t.routes
+                                    .defaultErrorHandler()
+                                    .maximumRedeliveries(3)
+                                    .redeliveryDelay(1))
+                            .to("direct:once");
+                    t.routes
+                            .from("direct:once")
+                            .errorHandler(t.routes.noErrorHandler())
+                            .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
+                            .process(t.sink);
+                }),
+                shape("idempotentConsumer, then seda into itself", t -> {
+                    t.cdc()
+                            .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
+                            .to("seda:again");
+                    t.queuedTwice();
+                }),
+                shape("split, then seda into itself", t -> {
+                    t.cdc(BATCH).split(BODY).to("seda:again");
+                    t.queuedTwice();
+                }),
+                shape(
+                        "split in a transaction",
+                        t -> t.cdc(BATCH)
+                                .process(exchange ->
+                                        exchange.getExchangeExtension().setTransacted(true))
+                                .split(BODY)
+                                .process(t.sink)),
+                shape(
+                        "split of the rows alone with idempotentConsumer",
+                        t -> t.cdc(BATCH)
+                                .process(RouteShapesTest::keepOnlyRows)
+                                .split(BODY)
+                                .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
+                                .process(t.sink)),
+                shape(
+                        "split of copied rows with idempotentConsumer",
+                        t -> t.cdc(BATCH)
+                                .process(RouteShapesTest::keepCopiesOfRows)
+                                .split(BODY)
+                                .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
+                                .process(t.sink)),
                 shape(
                         "wireTap to an aggregate",
                         t -> t.cdc().wireTap("direct:statistics").process(t.sink)),
@@ -321,6 +395,30 @@ class RouteShapesTest extends Scenario {
         public String next(Exchange exchange) {
             return exchange.getProperty(Exchange.SLIP_ENDPOINT) == null ? "seda:sink" : null;
         }
+    }
+
+    private void queuedTwice() {
+        seda("again")
+                .choice()
+                .when(Builder.header("again").isNull())
+                .setHeader("again", Builder.constant(true))
+                .to("seda:again")
+                .otherwise()
+                .process(sink);
+    }
+
+    private void errInsteadOfThrowing(Exchange exchange) {
+        if (sink.fails(exchange)) {
+            throw new StackOverflowError();
+        }
+        sink.values.add(FlakySink.value(exchange));
+    }
+
+    private static void keepCopiesOfRows(Exchange exchange) {
+        keepOnlyRows(exchange);
+        exchange.getMessage()
+                .setBody(((List<?>) exchange.getMessage().getBody())
+                        .stream().map(row -> Map.copyOf((Map<?, ?>) row)).toList());
     }
 
     private void rollBackInsteadOfThrowing(Exchange exchange) {
@@ -421,6 +519,29 @@ class RouteShapesTest extends Scenario {
                                 .doCatch(IllegalStateException.class)
                                 .process(t.handler)),
                 shape(
+                        "doCatch around split in a transaction",
+                        t -> t.cdc(BATCH)
+                                .process(exchange ->
+                                        exchange.getExchangeExtension().setTransacted(true))
+                                .doTry()
+                                .split(BODY)
+                                .process(t.sink)
+                                .end()
+                                .endDoTry()
+                                .doCatch(IllegalStateException.class)
+                                .process(t.handler)),
+                shape(
+                        "idempotentConsumer around doCatch around split",
+                        t -> t.cdc(BATCH)
+                                .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
+                                .doTry()
+                                .split(BODY)
+                                .process(t.sink)
+                                .end()
+                                .endDoTry()
+                                .doCatch(IllegalStateException.class)
+                                .process(t.handler)),
+                shape(
                         "split with stopOnException and a dead letter channel",
                         t -> t.cdc(BATCH)
                                 .errorHandler(t.routes.deadLetterChannel("direct:handler"))
@@ -461,7 +582,7 @@ class RouteShapesTest extends Scenario {
     void partsThatCannotBeToldApartGoAgainOneByOneAfterAHandledFailure() {
         sink.failures.set(Integer.MAX_VALUE);
         build(t -> t.cdc(BATCH)
-                .process(RouteShapesTest::keepOnlyRows)
+                .process(RouteShapesTest::keepCopiesOfRows)
                 .doTry()
                 .split(BODY)
                 .process(this::record)
@@ -476,6 +597,25 @@ class RouteShapesTest extends Scenario {
                 .extracting(Received::id)
                 .doesNotHaveDuplicates()
                 .isSorted();
+    }
+
+    @Test
+    void aStepBeforeTheSplitEndsOnTheNewestValueToo() {
+        sink.failures.set(Integer.MAX_VALUE);
+        build(t -> t.cdc(BATCH)
+                .process(this::record)
+                .process(exchange -> exchange.getMessage()
+                        .getBody(Group.class)
+                        .removeIf(change -> ((Row) change.get("after")).get("v").equals(2)))
+                .doTry()
+                .split(BODY)
+                .process(t.sink)
+                .end()
+                .endDoTry()
+                .doCatch(IllegalStateException.class));
+        runToTheEnd();
+        assertThat(events()).extracting(change -> change.row().get("v")).endsWith(2, 3, 4, 5, 6, 7, 8);
+        assertThat(sink.values).endsWith(5, 6, 7, 8);
     }
 
     @Test
@@ -625,6 +765,15 @@ class RouteShapesTest extends Scenario {
                         t -> t.cdc()
                                 .setHeader("to", Builder.constant("statistics"))
                                 .toD("direct:${header.to}")),
+                shape(
+                        "a parallel split of a part of a group",
+                        t -> t.cdc(BATCH)
+                                .split(Builder.simple("${collate(8)}"))
+                                .split(BODY)
+                                .parallelProcessing()
+                                .delay(50)
+                                .syncDelayed()
+                                .process(t.other)),
                 shape(
                         "an endpoint",
                         t -> t.cdc()

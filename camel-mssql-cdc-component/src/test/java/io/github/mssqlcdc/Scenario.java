@@ -205,7 +205,8 @@ abstract class Scenario {
             awaitPolls(2);
             // A change that waits for its next attempt would arrive later still.
             soon().until(() -> !consumer.isStarted()
-                    || (consumer.getPendingExchangesSize() == 0 && consumer.status().eventId() == null));
+                    || (consumer.getPendingExchangesSize() == 0
+                            && consumer.status().eventId() == null));
         }
         assertThat(events()).extracting(Received::brief).containsExactly(briefs);
     }

@@ -22,7 +22,8 @@ public record ChangeRow(
         byte @Nullable [] mask) {
 
     /** A row that is no update. */
-    public ChangeRow(TableSchema schema, Operation operation, Position position, Instant commitTime, @Nullable Object[] values) {
+    public ChangeRow(
+            TableSchema schema, Operation operation, Position position, Instant commitTime, @Nullable Object[] values) {
         this(schema, operation, position, commitTime, values, null, null);
     }
 
@@ -57,6 +58,7 @@ public record ChangeRow(
     @Override
     public String toString() {
         String seqVal = position.seqVal();
-        return operation + " of " + schema.table() + " at " + position.describe() + (seqVal == null ? "" : ", seqval " + seqVal);
+        return operation + " of " + schema.table() + " at " + position.describe()
+                + (seqVal == null ? "" : ", seqval " + seqVal);
     }
 }

@@ -56,6 +56,11 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
         this.values = values;
     }
 
+    /** Identical for all rows that were made of one change. */
+    public Object origin() {
+        return values;
+    }
+
     @Override
     public @Nullable Object get(Object name) {
         Map<String, @Nullable Object> map = copy;

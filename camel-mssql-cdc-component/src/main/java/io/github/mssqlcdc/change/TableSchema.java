@@ -22,14 +22,13 @@ public final class TableSchema {
     private static final int ROW_BYTES = 200;
     private static final int VALUE_BYTES = 32;
 
-    
     private final String database;
     private final TableName table;
     private final int objectId;
- private final @Nullable String captureInstance;
+    private final @Nullable String captureInstance;
     private final List<Column> columns;
     private final List<ColumnType> types;
- private final String[] names;
+    private final String[] names;
     private final int[] ordinals;
     private final int[] key;
     private final Row.Layout rowLayout;
@@ -42,10 +41,19 @@ public final class TableSchema {
     public record Field(Column column, ColumnType type, int ordinal) {}
 
     /**
+     * Makes the schema of a table.
+     *
      * @param key the indexes of the key's columns; empty for a keyless table
      * @param partition likewise of the columns that the endpoint partitions by
      */
-    public TableSchema(String database, TableName table, int objectId, @Nullable String captureInstance, List<Field> fields, int[] key, int[] partition) {
+    public TableSchema(
+            String database,
+            TableName table,
+            int objectId,
+            @Nullable String captureInstance,
+            List<Field> fields,
+            int[] key,
+            int[] partition) {
         this.database = database;
         this.table = table;
         this.objectId = objectId;
@@ -59,8 +67,6 @@ public final class TableSchema {
         this.keyLayout = new Row.Layout(List.of(names), key);
         this.partitionLayout = new Row.Layout(List.of(names), partition);
     }
-
-    
 
     public String database() {
         return database;

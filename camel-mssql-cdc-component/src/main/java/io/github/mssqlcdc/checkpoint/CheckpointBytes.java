@@ -20,9 +20,9 @@ final class CheckpointBytes {
     private static final int HAS_FAMILY = 1;
     private static final int HAS_FORK = 2;
     private static final int METHOD_SHIFT = 2;
- private static final List<String> METHODS = List.of("CDC", "CHANGE_TRACKING");
- private static final String END_OF_COMMIT = "-80000000-" + "f".repeat(20) + "-9";
- private static final HexFormat HEX = HexFormat.of();
+    private static final List<String> METHODS = List.of("CDC", "CHANGE_TRACKING");
+    private static final String END_OF_COMMIT = "-80000000-" + "f".repeat(20) + "-9";
+    private static final HexFormat HEX = HexFormat.of();
 
     private static final int MEMBERSHIP = 3;
     private static final int HAS_JOINED_AT = 4;
@@ -31,21 +31,23 @@ final class CheckpointBytes {
     private static final List<TableState.Membership> MEMBERSHIPS =
             List.of(TableState.Membership.NAMED, TableState.Membership.WILDCARD, TableState.Membership.LEFT);
 
-    private static final List<TableState.PendingSnapshot> SNAPSHOTS =
-            List.of(TableState.PendingSnapshot.NONE, TableState.PendingSnapshot.FIRST, TableState.PendingSnapshot.REPEAT);
+    private static final List<TableState.PendingSnapshot> SNAPSHOTS = List.of(
+            TableState.PendingSnapshot.NONE, TableState.PendingSnapshot.FIRST, TableState.PendingSnapshot.REPEAT);
 
     private CheckpointBytes() {}
 
     static byte[] position(Checkpoint checkpoint, int tablesSlot) {
         String[] position = checkpoint.position().toString().split("-", -1);
- boolean endsCommit = checkpoint.position().endsCommit();
+        boolean endsCommit = checkpoint.position().endsCommit();
         LastCommit commit = checkpoint.lastCommit();
         ByteBuffer out = ByteBuffer.allocate(64);
         out.put((byte) tablesSlot);
         out.put((byte) ((endsCommit ? 0 : INSIDE_COMMIT) | (commit == null ? 0 : HAS_COMMIT)));
         out.put(HEX.parseHex(position[0]));
         if (!endsCommit) {
-            out.putInt(HexFormat.fromHexDigits(position[1]) - 1).put(HEX.parseHex(position[2])).put(Byte.parseByte(position[3]));
+            out.putInt(HexFormat.fromHexDigits(position[1]) - 1)
+                    .put(HEX.parseHex(position[2]))
+                    .put(Byte.parseByte(position[3]));
         }
         if (commit != null) {
             out.put(HEX.parseHex(commit.lsn()))
@@ -94,9 +96,13 @@ final class CheckpointBytes {
     static Checkpoint read(byte[] positionRecord, byte[] tablesRecord, PositionParser positions) {
         ByteBuffer in = ByteBuffer.wrap(positionRecord).position(1);
         int flags = in.get();
-        String position = hex(in, 10) + (has(flags, INSIDE_COMMIT) ? "-" + HEX.toHexDigits(in.getInt() + 1) + "-" + hex(in, 10) + "-" + in.get() : END_OF_COMMIT);
+        String position = hex(in, 10)
+                + (has(flags, INSIDE_COMMIT)
+                        ? "-" + HEX.toHexDigits(in.getInt() + 1) + "-" + hex(in, 10) + "-" + in.get()
+                        : END_OF_COMMIT);
         LastCommit commit = has(flags, HAS_COMMIT)
-                ? new LastCommit(hex(in, 10), LocalDateTime.ofInstant(Instant.ofEpochMilli(in.getLong()), ZoneOffset.UTC))
+                ? new LastCommit(
+                        hex(in, 10), LocalDateTime.ofInstant(Instant.ofEpochMilli(in.getLong()), ZoneOffset.UTC))
                 : null;
 
         in = ByteBuffer.wrap(tablesRecord);
@@ -112,7 +118,14 @@ final class CheckpointBytes {
         while (in.hasRemaining()) {
             tables.add(table(in));
         }
-        return new Checkpoint(epoch, identity, positions.parse(identity.method(), position), commit, List.copyOf(tables), snapshotRun, null);
+        return new Checkpoint(
+                epoch,
+                identity,
+                positions.parse(identity.method(), position),
+                commit,
+                List.copyOf(tables),
+                snapshotRun,
+                null);
     }
 
     private static TableState table(ByteBuffer in) {
@@ -136,7 +149,7 @@ final class CheckpointBytes {
     }
 
     private static String hex(ByteBuffer in, int count) {
- return HEX.formatHex(bytes(in, count));
+        return HEX.formatHex(bytes(in, count));
     }
 
     private static byte[] bytes(ByteBuffer in, int count) {

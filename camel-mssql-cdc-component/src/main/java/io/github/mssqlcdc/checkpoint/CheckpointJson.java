@@ -40,7 +40,8 @@ final class CheckpointJson {
         json.put("position", checkpoint.position().toString());
         LastCommit commit = checkpoint.lastCommit();
         if (commit != null) {
-            json.put("lastCommitLsn", commit.lsn()).put("lastCommitTime", commit.time().toString());
+            json.put("lastCommitLsn", commit.lsn())
+                    .put("lastCommitTime", commit.time().toString());
         }
         json.put("snapshotRun", checkpoint.snapshotRun());
         SnapshotCursor cursor = checkpoint.cursor();
@@ -100,7 +101,8 @@ final class CheckpointJson {
         String method = text(json, "method");
         return new Checkpoint(
                 new Epoch(text(json, "epoch")),
-                new DatabaseIdentity(method, Fingerprint.of(text(json, "database")), fact(json, "family"), fact(json, "fork")),
+                new DatabaseIdentity(
+                        method, Fingerprint.of(text(json, "database")), fact(json, "family"), fact(json, "fork")),
                 positions.parse(method, text(json, "position")),
                 json.has("lastCommitLsn")
                         ? new LastCommit(text(json, "lastCommitLsn"), LocalDateTime.parse(text(json, "lastCommitTime")))

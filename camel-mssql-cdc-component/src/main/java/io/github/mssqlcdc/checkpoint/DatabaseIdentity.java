@@ -10,4 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param fork changes when the database is restored to an earlier point; null likewise
  */
 public record DatabaseIdentity(
-        String method, Fingerprint database, @Nullable Fingerprint family, @Nullable Fingerprint fork) {}
+        String method,
+        Fingerprint database,
+        @Nullable Fingerprint family,
+        @Nullable Fingerprint fork) {}

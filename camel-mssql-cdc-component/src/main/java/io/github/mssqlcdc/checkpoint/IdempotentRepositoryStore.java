@@ -19,7 +19,7 @@ final class IdempotentRepositoryStore implements CheckpointStore {
 
     private final KeySet keys;
     private final String place;
- private final PositionParser parser;
+    private final PositionParser parser;
 
     private @Nullable Saved saved;
     private final List<RecordInKeys> leftovers = new ArrayList<>();
@@ -29,12 +29,13 @@ final class IdempotentRepositoryStore implements CheckpointStore {
 
     private record Saved(RecordInKeys position, RecordInKeys tables) {
         boolean holds(Checkpoint checkpoint) {
-            return position.holds(CheckpointBytes.position(checkpoint, tables.slot())) && tables.holds(CheckpointBytes.tables(checkpoint));
+            return position.holds(CheckpointBytes.position(checkpoint, tables.slot()))
+                    && tables.holds(CheckpointBytes.tables(checkpoint));
         }
     }
 
     IdempotentRepositoryStore(KeySet keys, String place, PositionParser parser) {
- this.parser = parser;
+        this.parser = parser;
         this.keys = keys;
         this.place = place;
     }

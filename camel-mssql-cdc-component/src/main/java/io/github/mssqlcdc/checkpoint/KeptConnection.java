@@ -10,7 +10,6 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** One connection of a data source, kept until a failure: without a pool, each commit would otherwise be a new login. */
 final class KeptConnection extends SingleConnectionDataSource {
-    
 
     private final DataSource source;
 

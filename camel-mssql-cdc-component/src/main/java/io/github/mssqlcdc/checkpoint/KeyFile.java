@@ -117,7 +117,8 @@ final class KeyFile {
         }
         // Without this line, a file that was emptied or cut short would look like a first run.
         if (!end.equals(end(entries))) {
-            throw CheckpointErrors.damaged("checkpoint file " + file, "it is empty, cut short, or another kind of file");
+            throw CheckpointErrors.damaged(
+                    "checkpoint file " + file, "it is empty, cut short, or another kind of file");
         }
         return entries;
     }

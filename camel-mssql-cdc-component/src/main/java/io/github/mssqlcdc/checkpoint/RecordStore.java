@@ -17,15 +17,16 @@ final class RecordStore implements CheckpointStore {
     private final boolean ownsRepository;
     private final String name;
     private final String place;
- private final PositionParser positions;
+    private final PositionParser positions;
     private final String owner = UUID.randomUUID().toString();
 
     private @Nullable String stored;
     private @Nullable Checkpoint held;
     private boolean wasHeld;
 
-    RecordStore(RecordRepository repository, boolean ownsRepository, String name, String place, PositionParser positions) {
- this.positions = positions;
+    RecordStore(
+            RecordRepository repository, boolean ownsRepository, String name, String place, PositionParser positions) {
+        this.positions = positions;
         this.repository = repository;
         this.ownsRepository = ownsRepository;
         this.name = name;
@@ -36,7 +37,9 @@ final class RecordStore implements CheckpointStore {
     public @Nullable Checkpoint load() {
         repository.start();
         stored = repository.find(name);
-        return stored == null ? null : CheckpointJson.read(stored, place, positions).checkpoint();
+        return stored == null
+                ? null
+                : CheckpointJson.read(stored, place, positions).checkpoint();
     }
 
     /** In one step, because a consumer that saves all the time would always get between a read and a write. */

@@ -17,10 +17,10 @@ final class SidecarFileStore implements CheckpointStore {
     private boolean marked;
 
     SidecarFileStore(KeySet keys, Path file, CheckpointStore sidecar, String place) {
- this.keys = keys;
- this.file = file;
- this.sidecar = sidecar;
- this.place = place;
+        this.keys = keys;
+        this.file = file;
+        this.sidecar = sidecar;
+        this.place = place;
     }
 
     @Override

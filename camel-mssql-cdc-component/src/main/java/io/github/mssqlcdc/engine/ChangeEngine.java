@@ -98,7 +98,8 @@ public final class ChangeEngine {
         }
         Checkpoint saved = checkpointer.load();
         hasCheckpoint = saved != null;
-        FirstCheckpoint start = FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), saved);
+        FirstCheckpoint start =
+                FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), saved);
         parts.metrics().reached(start.time());
         Checkpoint from = checkpointer.takeOver(start.checkpoint());
         LOG.info(
@@ -227,7 +228,8 @@ public final class ChangeEngine {
                 new OperatorCommands(parts.source(), parts.reading()));
         FirstCheckpoint next = state.isOpen()
                 ? sourceThread.await(
-                        sourceThread.submit(() -> FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), command.apply(now))),
+                        sourceThread.submit(() -> FirstCheckpoint.of(
+                                parts.source(), parts.reading().startFrom(), command.apply(now))),
                         state::isOpen)
                 : null;
         if (next == null) {

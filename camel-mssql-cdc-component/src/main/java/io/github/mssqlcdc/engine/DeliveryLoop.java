@@ -25,7 +25,7 @@ final class DeliveryLoop {
     private final RunState state;
     private final ReadAhead pages;
     private final Deque<ChangeBatch> waiting = new ArrayDeque<>();
-    
+
     private final BatchSender sender;
     private final @Nullable Lanes lanes;
 
@@ -43,7 +43,7 @@ final class DeliveryLoop {
                 sourceThread,
                 parts.clock(),
                 parts.delivery().slowsWhenIdle());
-        
+
         this.sender = new BatchSender(parts);
         this.lanes = parts.delivery().concurrency() > 1 ? new Lanes(parts, sender, state, this::finish) : null;
     }
@@ -64,7 +64,11 @@ final class DeliveryLoop {
         if (readFailure != null && isFinished()) {
             throw readFailure;
         }
-        if (read && result != Page.PollResult.MORE && stall == null && waiting.isEmpty() && oldestUnfinished() == null) {
+        if (read
+                && result != Page.PollResult.MORE
+                && stall == null
+                && waiting.isEmpty()
+                && oldestUnfinished() == null) {
             parts.metrics().reached(Instant.now());
         }
         return count;

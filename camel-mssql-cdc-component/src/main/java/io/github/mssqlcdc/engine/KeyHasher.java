@@ -34,8 +34,8 @@ final class KeyHasher {
         if (unsafe == null) {
             // The table may be in flight under its earlier name or shape.
             rehashed |= unsafeKeyColumns.keySet().stream()
-                    .anyMatch(old -> old.objectId() == schema.objectId()
-                            || old.table().equals(schema.table()));
+                    .anyMatch(old ->
+                            old.objectId() == schema.objectId() || old.table().equals(schema.table()));
             unsafe = new BitSet();
             unsafeKeyColumns.put(schema, unsafe);
         }

@@ -29,7 +29,8 @@ final class ReadAhead {
     }
 
     /** Returns null if the engine pauses, and the read goes on in the background; or if quiet tables are not due a look. */
-    @Nullable Page next(RunState state) throws InterruptedException {
+    @Nullable
+    Page next(RunState state) throws InterruptedException {
         if (reading == null) {
             if (idleReads != null && clock.hasPassed(IDLE_AFTER, activeAt) && !idleReads.tryAcquire()) {
                 return null;
@@ -40,7 +41,9 @@ final class ReadAhead {
         if (page != null) {
             boolean more = page.result() == Page.PollResult.MORE;
             reading = more ? thread.submit(reader::next) : null;
-            if (more || page.batches().stream().anyMatch(batch -> !batch.changes().isEmpty())) {
+            if (more
+                    || page.batches().stream()
+                            .anyMatch(batch -> !batch.changes().isEmpty())) {
                 activeAt = clock.nanos();
             }
         }

@@ -11,8 +11,21 @@ import org.jspecify.annotations.Nullable;
 /** A change with its headers repeated, because JMS, HTTP and Kafka drop those that start with Camel. */
 final class Envelope {
     private static final Row.Layout FIELDS = new Row.Layout(List.of(
-            "id", "operation", "database", "schema", "table", "lsn", "seqVal", "version", "commitTime", "lastInTransaction",
-            "key", "partition", "before", "after", "changedColumns"));
+            "id",
+            "operation",
+            "database",
+            "schema",
+            "table",
+            "lsn",
+            "seqVal",
+            "version",
+            "commitTime",
+            "lastInTransaction",
+            "key",
+            "partition",
+            "before",
+            "after",
+            "changedColumns"));
 
     private Envelope() {}
 

@@ -36,7 +36,7 @@ public final class ConsumerMetrics {
     private volatile Supplier<@Nullable Checkpoint> done = () -> null;
     private volatile Supplier<Duration> unsavedFor = () -> Duration.ZERO;
     private volatile long snapshotRows;
- private final Throttle warnings;
+    private final Throttle warnings;
 
     public ConsumerMetrics(Clock clock) {
         this.warnings = new Throttle(clock, Duration.ofMinutes(10));
@@ -71,9 +71,9 @@ public final class ConsumerMetrics {
         completeAsOf = time;
     }
 
-    /** @param rows about how many the table has whose snapshot is under way */
- public void observe(CaptureStatus seen, long rows) {
- snapshotRows = rows;
+    /** Takes what a page says of the server, and about how many rows the table has whose snapshot is under way. */
+    public void observe(CaptureStatus seen, long rows) {
+        snapshotRows = rows;
         captureStatus = seen;
     }
 
@@ -129,9 +129,7 @@ public final class ConsumerMetrics {
 
     public long pendingSnapshots() {
         Checkpoint checkpoint = done.get();
-        return checkpoint == null
-                ? 0
-                : checkpoint.pendingSnapshots();
+        return checkpoint == null ? 0 : checkpoint.pendingSnapshots();
     }
 
     /** The share of the table being copied that is done; 1 if no snapshot is pending. */

@@ -38,8 +38,16 @@ final class Meters {
 
     private Runnable register(Supplier<Status> status) {
         gauge("lag", "seconds", "How far behind the captured changes the consumer is", ConsumerMetrics::lag);
-        gauge("capture.delay", "seconds", "From a commit until the server has captured it", ConsumerMetrics::captureDelay);
-        gauge("checkpoint.age", "seconds", "For how long finished work has not been saved", ConsumerMetrics::checkpointAge);
+        gauge(
+                "capture.delay",
+                "seconds",
+                "From a commit until the server has captured it",
+                ConsumerMetrics::captureDelay);
+        gauge(
+                "checkpoint.age",
+                "seconds",
+                "For how long finished work has not been saved",
+                ConsumerMetrics::checkpointAge);
         gauge("time.left", "seconds", "Until cleanup may overtake this consumer", ConsumerMetrics::timeLeft);
         gauge(
                 "snapshot.progress",
@@ -64,7 +72,8 @@ final class Meters {
         };
     }
 
-    private void gauge(String name, @Nullable String unit, String description, ToDoubleFunction<ConsumerMetrics> value) {
+    private void gauge(
+            String name, @Nullable String unit, String description, ToDoubleFunction<ConsumerMetrics> value) {
         meters.add(Gauge.builder(PREFIX + name, metrics, value)
                 .baseUnit(unit)
                 .description(description)

@@ -24,7 +24,7 @@ public final class Durations {
 
     private Durations() {}
 
-    /** @param bareUnit the unit of a number that has none */
+    /** A number that has no unit is taken to be in the given one. */
     public static Duration parse(String option, String value, TimeUnit bareUnit) {
         BigDecimal millis = millis(value.strip().toLowerCase(Locale.ROOT), bareUnit);
         if (millis == null

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class OptionValues {
     private OptionValues() {}
 
-    /** @param other reads what is no keyword; it gets the keywords for its refusal */
+    /** What is no keyword goes to the other reader, with the keywords for its refusal. */
     public static StartPoint startPoint(String value, BiFunction<String, String, StartPoint> other) {
         return find(value, StartPoint.Named.values())
                 .map(StartPoint.class::cast)
@@ -53,16 +53,21 @@ public final class OptionValues {
     }
 
     private static <T extends Enum<?>> Optional<T> find(String value, T[] choices) {
-        return Arrays.stream(choices).filter(choice -> letters(choice.name()).equals(letters(value))).findFirst();
+        return Arrays.stream(choices)
+                .filter(choice -> letters(choice.name()).equals(letters(value)))
+                .findFirst();
     }
 
     /** As the manual spells them. */
     public static String spell(Enum<?>[] choices) {
-        return Arrays.stream(choices).map(choice -> Texts.camelCase(choice.name())).collect(Collectors.joining(", "));
+        return Arrays.stream(choices)
+                .map(choice -> Texts.camelCase(choice.name()))
+                .collect(Collectors.joining(", "));
     }
 
     public static SetupException unknown(String option, String value, String choices) {
-        return new SetupException(option + "=" + Texts.abbreviate(value) + " is not understood. Use one of: " + choices + ".");
+        return new SetupException(
+                option + "=" + Texts.abbreviate(value) + " is not understood. Use one of: " + choices + ".");
     }
 
     private static String letters(String value) {

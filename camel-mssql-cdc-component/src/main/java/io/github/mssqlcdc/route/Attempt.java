@@ -40,7 +40,9 @@ final class Attempt implements AsyncCallback {
     private @Nullable Map<Exchange, QueuedCopy> queueing;
     private @Nullable Map<Exchange, Boolean> deadLetterSent;
     private int queued;
+    private List<Runnable> afterHiddenFailure = List.of();
     private boolean returned;
+    private boolean rootFailed;
     private boolean closed;
     private @Nullable Failure failure;
     private @Nullable String refusal;
@@ -72,7 +74,7 @@ final class Attempt implements AsyncCallback {
         return outcome();
     }
 
-    /** An Error passes Camel's error handling by, so the Exchanges that were on this thread would never finish. */
+    /** An Error between two steps passes Camel's error handling by, so the Exchanges that were on this thread would never finish. */
     private void unwind(Throwable cause) {
         fail(new Failure(cause, false));
         List<Exchange> abandoned = new ArrayList<>();
@@ -99,6 +101,7 @@ final class Attempt implements AsyncCallback {
     public synchronized void done(boolean doneSync) {
         Failure own = Failure.of(root);
         failure = failure == null ? own : failure;
+        rootFailed = own != null;
         returned = true;
         wake();
     }
@@ -119,7 +122,16 @@ final class Attempt implements AsyncCallback {
         if (refusal != null) {
             throw new HaltException(refusal);
         }
+        if (failure != null && !rootFailed) {
+            afterHiddenFailure.forEach(Runnable::run);
+        }
         return failure;
+    }
+
+    /** The action runs if the attempt fails although its Exchange has ended well, and so has called back as for a success. */
+    synchronized void onHiddenFailure(Runnable action) {
+        afterHiddenFailure = afterHiddenFailure.isEmpty() ? new ArrayList<>() : afterHiddenFailure;
+        afterHiddenFailure.add(action);
     }
 
     /** For a failure that no Exchange is there to take. */
@@ -144,10 +156,20 @@ final class Attempt implements AsyncCallback {
 
     /** A copy has got a unit of work of its own. */
     void copyStarted(Exchange copy, TrackedExchange parent) {
-        boolean part = parts != null && parent.grouped && parts.isPart(copy, parent.exchange);
-        boolean grouped = parent.grouped && !(part && parts != null && parts.begin(copy, parent));
-        TrackedExchange tracked = new TrackedExchange(this, copy, parent, grouped);
-        tracked.isPart = part;
+        GroupParts.Verdict verdict = null;
+        if (parts != null && parent.grouped && GroupParts.isPart(copy, parent.exchange)) {
+            verdict = awaitQueued(parent) ? parts.begin(copy, parent) : GroupParts.Verdict.HOLD_BACK;
+        }
+        if (verdict == GroupParts.Verdict.OUT_OF_ORDER) {
+            refuse(RouteCheck.refusal(List.of("split" + UnsafeSteps.PARALLEL_SPLIT)));
+        }
+        if (verdict == GroupParts.Verdict.HOLD_BACK || verdict == GroupParts.Verdict.OUT_OF_ORDER) {
+            copy.setRouteStop(true);
+            return;
+        }
+        TrackedExchange tracked =
+                new TrackedExchange(this, copy, parent, parent.grouped && verdict != GroupParts.Verdict.SINGLE);
+        tracked.isPart = verdict != null;
         synchronized (this) {
             if (closed) {
                 // The change has been sent again, or has been followed by others. This old copy must not land after
@@ -160,6 +182,18 @@ final class Attempt implements AsyncCallback {
             running.put(copy, tracked);
         }
         tracked.attach();
+    }
+
+    /** Waits for what earlier parts have left in a queue. Returns false if the attempt has failed, so that no later part may run. */
+    private synchronized boolean awaitQueued(TrackedExchange split) {
+        try {
+            while (queued > 0 && failure == null && !split.cameFromAQueue()) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            fail(new Failure(e, true));
+        }
+        return failure == null && refusal == null;
     }
 
     void finished(Exchange exchange) {
@@ -175,7 +209,9 @@ final class Attempt implements AsyncCallback {
             if (cause != null && copy.isOnCompletion()) {
                 fail(cause);
             }
-            if (copy.isPart && parts != null) {
+            if (!copy.isPart) {
+                copy.parent().takeRollbackOf(exchange);
+            } else if (parts != null) {
                 parts.end(exchange, copy.parent());
             }
             FailureKeepingStrategy.install(exchange, copy.isPart);
@@ -230,6 +266,7 @@ final class Attempt implements AsyncCallback {
             synchronized (this) {
                 cause.ifPresent(this::fail);
                 queued--;
+                notifyAll();
                 wake();
             }
         });

@@ -46,7 +46,8 @@ final class ChangeMessage extends DefaultMessage {
                 MssqlCdcConstants.DATABASE,
                 MssqlCdcConstants.CDC_DATABASE,
                 change -> change.row().schema().database());
-        POSITION.put(MssqlCdcConstants.SEQ_VAL, change -> change.row().position().seqVal());
+        POSITION.put(
+                MssqlCdcConstants.SEQ_VAL, change -> change.row().position().seqVal());
         POSITION.put(MssqlCdcConstants.COMMIT_TIME, change -> change.row().commitTime());
         POSITION.put(
                 MssqlCdcConstants.MESSAGE_TIMESTAMP,
@@ -68,7 +69,9 @@ final class ChangeMessage extends DefaultMessage {
                 MssqlCdcConstants.TABLE,
                 MssqlCdcConstants.CDC_TABLE,
                 change -> change.row().schema().table().name());
-        SINGLE.put(MssqlCdcConstants.CAPTURE_INSTANCE, change -> change.row().schema().captureInstance());
+        SINGLE.put(
+                MssqlCdcConstants.CAPTURE_INSTANCE,
+                change -> change.row().schema().captureInstance());
         SINGLE.put(MssqlCdcConstants.COLUMNS, change -> change.row().schema().columns());
     }
 

@@ -35,6 +35,14 @@ final class ExchangeEvents extends EventNotifierSupport {
         }
         Exchange exchange = about.getExchange();
         TrackedExchange tracked = TrackedExchange.of(exchange);
+        if (tracked == null
+                && event instanceof CamelEvent.ExchangeSendingEvent sending
+                && exchange.getUnitOfWork() == null) {
+            tracked = Endpoints.isInMemory(sending.getEndpoint()) ? StepGuard.runningOnThisThread() : null;
+            if (tracked != null) {
+                tracked.adopt(exchange);
+            }
+        }
         try {
             if (tracked != null) {
                 track(event, exchange, tracked);

@@ -1,14 +1,13 @@
 package io.github.mssqlcdc.route;
 
+import io.github.mssqlcdc.MssqlCdcConstants;
 import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.engine.ChangeSink;
 import io.github.mssqlcdc.format.BodyFormat;
 import io.github.mssqlcdc.source.ChangeBatch;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -30,8 +29,12 @@ public final class ExchangeSender implements ChangeSink {
     private final RouteCheck check;
     private final @Nullable ExceptionHandler ownHandler;
     private final ExceptionHandler camelLog;
+    // The first change of that group. Groups have no lanes, so one thread uses it.
+    private @Nullable Change failedWithUnknownParts;
 
     /**
+     * Makes one for a run of the consumer.
+     *
      * @param grouped whether the body is a list of changes
      * @param defaultHandler whether the consumer still has the exception handler that Camel gave it
      */
@@ -60,28 +63,54 @@ public final class ExchangeSender implements ChangeSink {
 
     @Override
     public @Nullable String send(ChangeBatch batch, int index, int size) {
-        return send(batch.changes(), index, size);
+        try {
+            return grouped ? sendGroup(batch.changes(), "", index, size) : send(batch.changes(), null, "", index, size);
+        } catch (HaltException e) {
+            throw e;
+        } catch (RuntimeException | Error e) {
+            // Such as a body that does not fit the heap. It is this batch that fails, and an operator may skip it.
+            return e.getClass().getName();
+        }
     }
 
-    private @Nullable String send(List<Change> changes, int index, int size) {
-        Deque<List<Change>> unsent = null;
-        for (List<Change> next = changes; next != null; next = unsent == null ? null : unsent.poll()) {
-            GroupParts parts = grouped ? new GroupParts(next) : null;
-            String failure = send(next, parts, index, size);
+    /**
+     * A group whose split did not reach all its changes is followed by the rest of them.
+     *
+     * @param idSuffix tells a group that follows from the one before it, which had the same last change
+     */
+    private @Nullable String sendGroup(List<Change> group, String idSuffix, int index, int size) {
+        List<Change> rest = group;
+        // Parts that nothing identifies have no headers, which may be why they failed. Alone, each change is its own
+        // part.
+        boolean singly = group.size() > 1 && group.get(0).equals(failedWithUnknownParts);
+        for (int round = 0; !rest.isEmpty() && !singly; round++) {
+            GroupParts parts = new GroupParts(rest);
+            String failure = send(rest, parts, round == 0 ? idSuffix : "-%08x".formatted(round), index, size);
             if (failure != null) {
+                failedWithUnknownParts = parts.hasUnknownParts() ? group.get(0) : null;
                 return failure;
             }
-            if (parts != null) {
-                unsent = Objects.requireNonNullElseGet(unsent, ArrayDeque::new);
-                parts.pushUnreached(unsent);
+            singly = parts.unreached().size() == rest.size();
+            rest = parts.unreached();
+        }
+        for (Change change : rest) {
+            String failure = sendGroup(List.of(change), "-alone", index, size);
+            if (failure != null) {
+                return failure;
             }
         }
         return null;
     }
 
-    private @Nullable String send(List<Change> changes, @Nullable GroupParts parts, int index, int size) {
+    private @Nullable String send(
+            List<Change> changes, @Nullable GroupParts parts, String idSuffix, int index, int size) {
         Exchange exchange = consumer.createExchange(false);
-        Message message = new ChangeMessage(exchange, changes.get(changes.size() - 1), grouped);
+        Change last = changes.get(changes.size() - 1);
+        Message message = new ChangeMessage(exchange, last, grouped);
+        if (!idSuffix.isEmpty()) {
+            message.setHeader(MssqlCdcConstants.EVENT_ID, last.id() + idSuffix);
+            message.setHeader(MssqlCdcConstants.CDC_EVENT_ID, last.id() + idSuffix);
+        }
         message.setBody(grouped ? format.body(changes) : format.body(changes.get(0)));
         exchange.setIn(message);
         // A pooled Exchange keeps this from its last use.

@@ -1,11 +1,12 @@
 package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.Row;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,18 +27,48 @@ final class GroupParts {
     private static final Pattern ID = Pattern.compile("\"id\"\\s*:\\s*\"([0-9a-f]{24}-[0-9a-f-]+)\"");
 
     private final List<Change> changes;
-    private final Map<String, Integer> indexes = new HashMap<>();
-    private final Map<TrackedExchange, BitSet> reached = new HashMap<>();
-    // What each split leaves out if it ends at its failed part. A strategy that handles the failure lets it go on.
-    private final Map<TrackedExchange, BitSet> afterFailure = new HashMap<>();
-    private final BitSet unreached = new BitSet();
+    private final Map<String, Integer> byId = new HashMap<>();
+    private final IdentityHashMap<Object, Integer> byRow = new IdentityHashMap<>();
+    private final Map<TrackedExchange, Split> splits = new HashMap<>();
+    private int firstUnreached;
+    private boolean hasUnknownParts;
+
+    /** What is to be done with a part. */
+    enum Verdict {
+        /** It is one known change. */
+        SINGLE,
+        /** It may hold several changes, or none. */
+        UNKNOWN,
+        /** An earlier part has failed. */
+        HOLD_BACK,
+        /** It would run beside or before an earlier change. */
+        OUT_OF_ORDER
+    }
+
+    private final class Split {
+        final BitSet reached = new BitSet();
+        int begun;
+        int running;
+        // Null again once a strategy has handled its failure.
+        @Nullable
+        Exchange failed;
+
+        boolean cutShort;
+
+        void noteUnreached() {
+            if (cutShort) {
+                firstUnreached = Math.min(firstUnreached, reached.nextClearBit(0));
+            }
+        }
+    }
 
     GroupParts(List<Change> changes) {
         this.changes = changes;
+        this.firstUnreached = changes.size();
     }
 
     /** Every copy of a part has its split index too, but also its body. */
-    boolean isPart(Exchange copy, Exchange parent) {
+    static boolean isPart(Exchange copy, Exchange parent) {
         Object index = copy.getProperty(ExchangePropertyKey.SPLIT_INDEX);
         return index != null
                 && (!index.equals(parent.getProperty(ExchangePropertyKey.SPLIT_INDEX))
@@ -45,35 +76,53 @@ final class GroupParts {
                                 copy.getMessage().getBody(), parent.getMessage().getBody()));
     }
 
-    /** Returns whether the part is one known change. */
-    synchronized boolean begin(Exchange part, TrackedExchange split) {
-        BitSet rest = afterFailure.remove(split);
-        if (Integer.valueOf(0).equals(part.getProperty(ExchangePropertyKey.SPLIT_INDEX))) {
-            // This is another split of the same Exchange.
-            reached.remove(split);
-            Optional.ofNullable(rest).ifPresent(unreached::or);
+    synchronized Verdict begin(Exchange part, TrackedExchange parent) {
+        if (changes.size() == 1) {
+            ChangeMessage.replaceHeaders(part.getMessage(), changes.get(0));
+            return Verdict.SINGLE;
         }
-        Integer index = changes.size() == 1
-                ? Integer.valueOf(0)
-                : indexOf(part.getMessage().getBody());
+        int number = part.getProperty(ExchangePropertyKey.SPLIT_INDEX, Integer.class);
+        Split split = splits.get(parent);
+        if (split == null || (number == 0 && split.running == 0)) {
+            Optional.ofNullable(split).ifPresent(Split::noteUnreached);
+            split = new Split();
+            splits.put(parent, split);
+        }
+        // In a transaction Camel begins the next part before it aggregates the last, and so before that can end the
+        // split.
+        if (split.failed != null && (split.begun < number || Failure.of(split.failed) != null)) {
+            return Verdict.HOLD_BACK;
+        }
+        Integer index = indexOf(part.getMessage().getBody());
+        if (index != null && (split.running > 0 || split.begun != number)) {
+            return Verdict.OUT_OF_ORDER;
+        }
+        split.failed = null;
+        split.cutShort = false;
+        split.begun++;
+        split.running++;
         // The group's headers are those of its last change. With them, a check for duplicates would drop every other
         // part.
         ChangeMessage.replaceHeaders(part.getMessage(), index == null ? null : changes.get(index));
-        if (index != null) {
-            reached.computeIfAbsent(split, first -> new BitSet()).set(index);
+        if (index == null) {
+            hasUnknownParts = true;
+            return Verdict.UNKNOWN;
         }
-        return index != null;
+        split.reached.set(index);
+        return Verdict.SINGLE;
     }
 
-    /** Knows an envelope as a Map, as JSON text or as a JSON tree; also inside a CloudEvent. */
+    /** Knows a change's row; and its envelope as a Map, as JSON text or as a JSON tree, also inside a CloudEvent. */
     private @Nullable Integer indexOf(@Nullable Object body) {
-        if (indexes.isEmpty()) {
-            for (Change change : changes) {
-                indexes.put(change.id(), indexes.size());
-            }
+        for (int i = byId.size(); i < changes.size(); i++) {
+            byId.put(changes.get(i).id(), i);
+            byRow.put(changes.get(i).row().values(), i);
+        }
+        if (body instanceof Row row && byRow.containsKey(row.origin())) {
+            return byRow.get(row.origin());
         }
         if (body instanceof Map<?, ?> envelope) {
-            return envelope.get("id") instanceof String id ? indexes.get(id) : null;
+            return envelope.get("id") instanceof String id ? byId.get(id) : null;
         }
         if (body == null || body instanceof Collection) {
             return null;
@@ -81,35 +130,41 @@ final class GroupParts {
         Set<Integer> named = ID.matcher(
                         body instanceof byte[] bytes ? new String(bytes, StandardCharsets.UTF_8) : body.toString())
                 .results()
-                .map(id -> indexes.get(id.group(1)))
+                .map(id -> byId.get(id.group(1)))
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
         return named.size() == 1 ? named.iterator().next() : null;
     }
 
-    synchronized void end(Exchange part, TrackedExchange split) {
-        if (Failure.of(part) == null) {
+    synchronized void end(Exchange part, TrackedExchange parent) {
+        boolean failed = Failure.of(part) != null;
+        if (!failed) {
             // A part that was stopped or dead-lettered is done. With stopOnException it would end the split as a
             // success.
             part.setRouteStop(false);
             part.getExchangeExtension().setErrorHandlerHandled(null);
-        } else if (changes.size() > 1 && !Boolean.TRUE.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE))) {
-            BitSet rest = (BitSet) reached.getOrDefault(split, new BitSet()).clone();
-            rest.flip(0, changes.size());
-            afterFailure.put(split, rest);
+        }
+        Split split = splits.get(parent);
+        if (split != null) {
+            split.running--;
+            if (failed) {
+                split.failed = part;
+                split.cutShort = !Boolean.TRUE.equals(part.getProperty(ExchangePropertyKey.SPLIT_COMPLETE));
+            }
         }
     }
 
-    /** Call when the route has finished with the group. Puts what is still to be sent at the front, as groups. */
-    synchronized void pushUnreached(Deque<List<Change>> unsent) {
-        afterFailure.values().forEach(unreached::or);
-        if (unreached.cardinality() == changes.size()) {
-            // Nothing tells which parts those were. Alone, each change is a part of its own.
-            for (int i = changes.size() - 1; i >= 0; i--) {
-                unsent.push(List.of(changes.get(i)));
-            }
-        } else if (!unreached.isEmpty()) {
-            unsent.push(unreached.stream().mapToObj(changes::get).toList());
-        }
+    /** Whether some parts got no headers, because nothing told which change they were. */
+    synchronized boolean hasUnknownParts() {
+        return hasUnknownParts;
+    }
+
+    /**
+     * Call when the route has finished with the group. Returns the changes from the first that a split never reached. Those after
+     * it are all among them, or a step before the split would end on an old value.
+     */
+    synchronized List<Change> unreached() {
+        splits.values().forEach(Split::noteUnreached);
+        return changes.subList(firstUnreached, changes.size());
     }
 }

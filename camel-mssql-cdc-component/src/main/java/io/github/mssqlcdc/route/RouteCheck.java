@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.support.Texts;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -26,9 +27,10 @@ import org.apache.camel.processor.Splitter;
 import org.apache.camel.processor.errorhandler.RedeliveryErrorHandler;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for {@link UnsafeSteps} in a route, and in those that it reaches through direct:, seda: and Kamelets. */
+/** Looks for {@link UnsafeSteps} in a route, and in those that it reaches through direct:, seda: and Kamelets.
+ * On its way it gives each step a {@link StepGuard}.
+ */
 final class RouteCheck {
-    private static final String INTRODUCTION = "This route can lose changes, so mssql-cdc does not deliver to it:";
 
     private final CamelContext context;
     private final Map<Route, Optional<String>> ofChanges = new ConcurrentHashMap<>();
@@ -50,8 +52,7 @@ final class RouteCheck {
         if (refusal == null) {
             Walk walk = new Walk();
             walk.route(route, grouped);
-            refusal =
-                    walk.problems.isEmpty() ? Optional.empty() : Optional.of(INTRODUCTION + Texts.list(walk.problems));
+            refusal = walk.problems.isEmpty() ? Optional.empty() : Optional.of(refusal(walk.problems));
             known.put(route, refusal);
         }
         return refusal.orElse(null);
@@ -59,7 +60,11 @@ final class RouteCheck {
 
     static @Nullable String refusal(Endpoint endpoint) {
         String problem = UnsafeSteps.problem(endpoint);
-        return problem == null ? null : INTRODUCTION + Texts.list(List.of(problem));
+        return problem == null ? null : refusal(List.of(problem));
+    }
+
+    static String refusal(Collection<String> problems) {
+        return "This route can lose changes, so mssql-cdc does not deliver to it:" + Texts.list(problems);
     }
 
     /** A wireTap has no children here, so what lies behind one is never seen. */
@@ -93,6 +98,7 @@ final class RouteCheck {
             }
             add(route, UnsafeSteps.problem(context, step, grouped));
             if (step instanceof Channel channel) {
+                StepGuard.install(channel);
                 // Its error handler, and what intercepts it.
                 step(route, channel.getOutput(), grouped);
             }

@@ -1,7 +1,6 @@
 package io.github.mssqlcdc.route;
 
 import java.util.Objects;
-import java.util.concurrent.RejectedExecutionException;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
@@ -84,6 +83,10 @@ final class TrackedExchange extends SynchronizationAdapter implements SafeCopyPr
         return (from != null && queue.equals(Endpoints.address(from))) || (parent != null && parent.cameFrom(queue));
     }
 
+    boolean cameFromAQueue() {
+        return (from != null && Endpoints.isQueue(from)) || (parent != null && parent.cameFromAQueue());
+    }
+
     @Override
     public SafeCopyProperty safeCopy() {
         return this;
@@ -101,9 +104,7 @@ final class TrackedExchange extends SynchronizationAdapter implements SafeCopyPr
 
     @Override
     public void onComplete(Exchange completed) {
-        if (isRejectedByCircuitBreaker(completed)) {
-            completed.setException(new RejectedExecutionException("A circuit breaker is open, and has no fallback"));
-        }
+
         if (Failure.of(completed) != null) {
             // Camel calls the other callbacks as for a success. An idempotentConsumer would then keep the key, and drop
             // the change when it comes again, unless this is set.
@@ -111,13 +112,19 @@ final class TrackedExchange extends SynchronizationAdapter implements SafeCopyPr
         }
     }
 
-    /** By default an open circuit breaker skips its steps, and the Exchange looks successful. */
-    private static boolean isRejectedByCircuitBreaker(Exchange exchange) {
-        if (!Boolean.TRUE.equals(exchange.getProperty(ExchangePropertyKey.CIRCUIT_BREAKER_RESPONSE_REJECTED))) {
-            return false;
+    /** Some EIPs, such as enrich and the topic load balancer, pass a copy's exception back but not its rollback. */
+    void takeRollbackOf(Exchange copy) {
+        if ((copy.isRollbackOnly() || copy.isRollbackOnlyLast())
+                && copy.getException() == null
+                && !copy.equals(exchange)) {
+            exchange.setRollbackOnly(true);
         }
-        Object caught = exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT);
-        return caught == null || !caught.getClass().getName().matches(".*(resilience4j|faulttolerance).*");
+    }
+
+    /** Takes in an Exchange that a step's own code sends to another route, as through a ProducerTemplate. */
+    void adopt(Exchange sent) {
+        sent.setProperty(ExchangePropertyKey.CORRELATION_ID, exchange.getExchangeId());
+        tag(sent);
     }
 
     @Override

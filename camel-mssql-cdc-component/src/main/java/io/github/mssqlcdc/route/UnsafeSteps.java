@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps that can lose a change whatever the consumer does, each with its safe form. */
 final class UnsafeSteps {
+    static final String PARALLEL_SPLIT =
+            " with parallelProcessing reorders the changes of a group. Remove parallelProcessing, or use the concurrency option in place of groupBy.";
+
     private UnsafeSteps() {}
 
     /**
@@ -59,9 +62,7 @@ final class UnsafeSteps {
                     list.getAggregationStrategy());
         }
         if (step instanceof Splitter split && grouped && split.isParallelProcessing()) {
-            return name("split", step)
-                    + " with parallelProcessing reorders the changes of a group. Remove parallelProcessing,"
-                    + " or use the concurrency option in place of groupBy.";
+            return name("split", step) + PARALLEL_SPLIT;
         }
         if (step instanceof Splitter split && grouped && split.isShareUnitOfWork()) {
             return name("split", step)

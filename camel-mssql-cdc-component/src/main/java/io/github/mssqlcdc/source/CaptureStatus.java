@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param stall why capture is taken to be stalled; null if it is not
  * @param retention for how long the server keeps changes, or an estimate of that
  */
-public record CaptureStatus(@Nullable Duration captureDelay, @Nullable String stall, Duration retention) {}
+public record CaptureStatus(
+        @Nullable Duration captureDelay, @Nullable String stall, Duration retention) {}

@@ -54,7 +54,8 @@ public record Catalog(List<Table> tables, Set<Integer> others, boolean hasWildca
     /** How far to read, from a position up to a bound, before a table switches to its newer instance. */
     Position endBeforeSwitch(Position from, Position bound) {
         return tables.stream()
-                .filter(table -> table.instances.size() > 1 && !table.instanceAfter(from).equals(table.newest()))
+                .filter(table ->
+                        table.instances.size() > 1 && !table.instanceAfter(from).equals(table.newest()))
                 .map(table -> table.newest().completeAfter())
                 .reduce(bound, Position::min);
     }

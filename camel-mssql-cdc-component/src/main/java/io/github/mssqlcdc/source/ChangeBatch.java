@@ -11,14 +11,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param announcement if not null, the checkpoint is saved before anything later is delivered, and this is then logged
  */
-public record ChangeBatch(List<Change> changes, Checkpoint checkpoint, @Nullable String announcement) {
+public record ChangeBatch(
+        List<Change> changes,
+        Checkpoint checkpoint,
+        @Nullable String announcement) {
     public Change last() {
         return changes.get(changes.size() - 1);
     }
 
     /** Whether all before it must be done before it starts, and it before any later one. */
     public boolean isBarrier() {
-        return announcement != null || (!changes.isEmpty() && last().row().operation().isMarker());
+        return announcement != null
+                || (!changes.isEmpty() && last().row().operation().isMarker());
     }
 
     /** Says which changes these are, and nothing of their values. */

@@ -50,7 +50,8 @@ public final class ChangeReader {
         try {
             Page.PollResult result =
                     read() ? Page.PollResult.MORE : stop.isMet(checkpoint) ? Page.PollResult.END : Page.PollResult.IDLE;
-            return new Page(sequencer.takePage(checkpoint), result, Objects.requireNonNull(capture), snapshot.estimatedRows());
+            return new Page(
+                    sequencer.takePage(checkpoint), result, Objects.requireNonNull(capture), snapshot.estimatedRows());
         } catch (SetupException e) {
             throw known != null && !source.catalog().hasShapeOf(known) ? new TableAlteredException(e) : e;
         }
@@ -134,7 +135,10 @@ public final class ChangeReader {
     }
 
     private Position bound() {
-        return stop.bound(newest, () -> !checkpoint.awaitsSnapshot() && Objects.requireNonNull(capture).stall() == null);
+        return stop.bound(
+                newest,
+                () -> !checkpoint.awaitsSnapshot()
+                        && Objects.requireNonNull(capture).stall() == null);
     }
 
     private void checkTables() {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param tables says which tables of which database are read, for the log
  * @param time of the commit at the position; null if the server does not say
  */
-public record FirstCheckpoint(Checkpoint checkpoint, String tables, @Nullable Instant time) {
+public record FirstCheckpoint(
+        Checkpoint checkpoint, String tables, @Nullable Instant time) {
     /** Takes the saved checkpoint or, without one, makes one at the start point. */
     public static FirstCheckpoint of(Source source, StartPoint start, @Nullable Checkpoint saved) {
         DatabaseIdentity identity = source.identity();

@@ -69,12 +69,14 @@ final class GapDetector {
         Position newest = source.newest();
         Catalog catalog = source.catalog();
         accept(List.of("The database was restored: " + evidence + ". Delivered changes of " + catalog.describe()
-                + " may have been undone. The checkpoint is at " + checkpoint.position().describe()
+                + " may have been undone. The checkpoint is at "
+                + checkpoint.position().describe()
                 + ", and the server is at " + newest.describe() + "."));
         Checkpoint rewound = checkpoint
                 .at(checkpoint.position().min(source.restorePoint(checkpoint, newest)))
                 .withEpoch(checkpoint.epoch().next());
-        Checkpoint rejoined = TableTracker.review(options, source.withHistory(rewound, newest), catalog).checkpoint();
+        Checkpoint rejoined = TableTracker.review(options, source.withHistory(rewound, newest), catalog)
+                .checkpoint();
         return options.onGap() == GapPolicy.SNAPSHOT
                 ? rejoined.withSnapshot(table -> true, TableState.PendingSnapshot.REPEAT)
                 : rejoined;
@@ -90,10 +92,11 @@ final class GapDetector {
 
     private void accept(List<String> gaps) {
         if (!gaps.isEmpty() && options.onGap() == GapPolicy.FAIL) {
-            throw new GapException((gaps.size() == 1 ? gaps.get(0) : gaps.size() + " tables have gaps:" + Texts.list(gaps))
-                    + "\nDelivery has stopped. Restart with onGap=snapshot to copy"
-                    + " the affected tables again, or with onGap=skip to go on without those changes. The operation"
-                    + " passGap does either without a restart.");
+            throw new GapException(
+                    (gaps.size() == 1 ? gaps.get(0) : gaps.size() + " tables have gaps:" + Texts.list(gaps))
+                            + "\nDelivery has stopped. Restart with onGap=snapshot to copy"
+                            + " the affected tables again, or with onGap=skip to go on without those changes. The operation"
+                            + " passGap does either without a restart.");
         }
         gaps.forEach(gap -> LOG.warn(
                 "{} {}",

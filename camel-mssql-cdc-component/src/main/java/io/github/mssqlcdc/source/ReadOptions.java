@@ -24,7 +24,8 @@ public record ReadOptions(
         int pageRows) {
 
     ReadOptions withOnGap(GapPolicy other) {
-        return new ReadOptions(startFrom, stopAt, other, operations, splitUpdates, netChanges, snapshotMarkers, groupBy, pageRows);
+        return new ReadOptions(
+                startFrom, stopAt, other, operations, splitUpdates, netChanges, snapshotMarkers, groupBy, pageRows);
     }
 
     /** Whether a table that joins later gets a snapshot. Only a consumer that began with the latest wants no old rows. */

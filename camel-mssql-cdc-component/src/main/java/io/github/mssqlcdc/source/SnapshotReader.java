@@ -31,7 +31,8 @@ final class SnapshotReader {
     private long serial;
     private boolean runSaved;
 
-    private record Open(int table, TableSchema schema, TableSnapshot rows, SnapshotProgressLog progress, Instant openedAt) {}
+    private record Open(
+            int table, TableSchema schema, TableSnapshot rows, SnapshotProgressLog progress, Instant openedAt) {}
 
     /** A chunk that has been read, and may still be thrown away. Its cursor is null if it is the table's first. */
     record Fetched(TableState table, @Nullable SnapshotCursor after, Chunk<@Nullable Object[]> chunk) {}
@@ -57,7 +58,8 @@ final class SnapshotReader {
 
     Fetched fetch(Checkpoint checkpoint, Catalog catalog) {
         SnapshotCursor saved = checkpoint.cursor();
-        List<TableState> pending = checkpoint.tables().stream().filter(TableState::awaitsSnapshot).toList();
+        List<TableState> pending =
+                checkpoint.tables().stream().filter(TableState::awaitsSnapshot).toList();
         TableState table = pending.stream()
                 .filter(one -> saved != null && one.id() == saved.table())
                 .findFirst()
@@ -90,7 +92,8 @@ final class SnapshotReader {
             out.addCheckpoint(checkpoint, "Tables to copy: " + checkpoint.pendingSnapshots() + ".");
             runSaved = true;
         }
-        ChunkIds ids = new ChunkIds(checkpoint, current.schema, current.rows.isResumable() ? Instant.now() : current.openedAt);
+        ChunkIds ids =
+                new ChunkIds(checkpoint, current.schema, current.rows.isResumable() ? Instant.now() : current.openedAt);
         boolean markers = options.snapshotMarkers() || fetched.table.snapshot() == TableState.PendingSnapshot.REPEAT;
         long rows = fetched.after == null ? 0 : fetched.after.rows();
         if (fetched.after == null) {
@@ -130,7 +133,8 @@ final class SnapshotReader {
             this.schema = schema;
             this.readAt = readAt;
             this.position = checkpoint.position().forSnapshot();
-            this.idPrefix = checkpoint.epoch().text() + "-" + checkpoint.position() + "-" + HEX.toHexDigits(checkpoint.snapshotRun());
+            this.idPrefix = checkpoint.epoch().text() + "-" + checkpoint.position() + "-"
+                    + HEX.toHexDigits(checkpoint.snapshotRun());
         }
 
         Change change(Operation operation, @Nullable Object[] row, boolean last) {

@@ -30,9 +30,10 @@ public interface StartPoint {
         public Position find(Source source, Catalog catalog, Position newest) {
             Position before = commit.beforeCommit();
             // A new instance begins above the newest position until capture catches up.
-            if (before.isAfter(catalog.instances().map(CaptureInstance::completeAfter).reduce(newest, Position::max))) {
-                throw new SetupException("startFrom is beyond the newest change of this database, at " + newest.describe()
-                        + ". Check it, or use startFrom=latest.");
+            if (before.isAfter(
+                    catalog.instances().map(CaptureInstance::completeAfter).reduce(newest, Position::max))) {
+                throw new SetupException("startFrom is beyond the newest change of this database, at "
+                        + newest.describe() + ". Check it, or use startFrom=latest.");
             }
             refuseAny(catalog, before, instance -> instance.completeAfter().isAfter(before));
             return before.min(newest);

@@ -43,7 +43,8 @@ final class TableTracker {
         this.catalog = catalog;
         this.position = checkpoint.position();
         this.cursor = checkpoint.cursor();
-        this.byNameHash = checkpoint.tables().stream().collect(Collectors.groupingBy(table -> table.name().hash()));
+        this.byNameHash = checkpoint.tables().stream()
+                .collect(Collectors.groupingBy(table -> table.name().hash()));
         checkpoint.tables().forEach(table -> unmatched.put(table.id(), table));
     }
 
@@ -59,11 +60,15 @@ final class TableTracker {
             if (!table.isCaptured()) {
                 continue;
             }
-            TableState known = unmatched.containsKey(table.id()) ? unmatched.remove(table.id()) : namesake(table, present);
+            TableState known =
+                    unmatched.containsKey(table.id()) ? unmatched.remove(table.id()) : namesake(table, present);
             // After a swap by renaming, a sink would keep the rows of the table that had the name before.
-            if ((known == null || !known.name().matches(table.name())) && named(table).findAny().isPresent()) {
+            if ((known == null || !known.name().matches(table.name()))
+                    && named(table).findAny().isPresent()) {
                 tables.add(acceptGap(
-                        table, "it has taken the name of another table", known == null ? PendingSnapshot.FIRST : known.snapshot()));
+                        table,
+                        "it has taken the name of another table",
+                        known == null ? PendingSnapshot.FIRST : known.snapshot()));
             } else {
                 tables.add(known == null ? addNew(table) : review(table, known));
             }
@@ -112,8 +117,8 @@ final class TableTracker {
                 .findFirst()
                 .orElse(null);
         Fingerprint joinedAt = known.joinedAt();
-        boolean startsLater =
-                instance.completeAfter().isAfter(position) && (joinedAt == null || !joinedAt.matches(lowWaterMark(instance)));
+        boolean startsLater = instance.completeAfter().isAfter(position)
+                && (joinedAt == null || !joinedAt.matches(lowWaterMark(instance)));
         Transition transition = instance.follow(saved, startsLater);
         if (transition instanceof Transition.Gap gap) {
             return acceptGap(table, gap.cause(), known.snapshot());
@@ -127,8 +132,9 @@ final class TableTracker {
     }
 
     private TableState acceptGap(Catalog.Table table, String cause, PendingSnapshot pending) {
-        gaps.add("Changes of " + table.name() + " are missing: " + cause + ". The checkpoint is at " + position.describe()
-                + ", and the server holds its changes from " + table.instanceAfter(position).lowWater().describe() + ".");
+        gaps.add("Changes of " + table.name() + " are missing: " + cause + ". The checkpoint is at "
+                + position.describe() + ", and the server holds its changes from "
+                + table.instanceAfter(position).lowWater().describe() + ".");
         restartSnapshot(table);
         return join(table, position, options.onGap() == GapPolicy.SNAPSHOT ? PendingSnapshot.REPEAT : pending);
     }
@@ -141,14 +147,18 @@ final class TableTracker {
 
     private void leave(TableState known) {
         if (known.membership() != Membership.LEFT) {
-            Optional<Catalog.Table> selected =
-                    catalog.tables().stream().filter(table -> table.id() == known.id()).findFirst();
+            Optional<Catalog.Table> selected = catalog.tables().stream()
+                    .filter(table -> table.id() == known.id())
+                    .findFirst();
             // A table that is still captured, or that the URI once named and no longer does, was taken out on purpose.
-            boolean vanished =
-                    known.membership() == Membership.WILDCARD && catalog.hasWildcard() && !catalog.others().contains(known.id());
+            boolean vanished = known.membership() == Membership.WILDCARD
+                    && catalog.hasWildcard()
+                    && !catalog.others().contains(known.id());
             if (selected.isPresent() || vanished) {
-                String name = selected.map(Catalog.Table::name).orElse(known.name().textOr("The table of object id " + known.id()));
-                gaps.add(name + " is no longer captured: it was dropped, or capture was disabled for it. Its changes after "
+                String name = selected.map(Catalog.Table::name)
+                        .orElse(known.name().textOr("The table of object id " + known.id()));
+                gaps.add(name
+                        + " is no longer captured: it was dropped, or capture was disabled for it. Its changes after "
                         + position.describe() + " are missing. If the URI names it, take it out or enable it again.");
             }
         }
@@ -158,7 +168,8 @@ final class TableTracker {
     /** The entry of a table that is read from a position on, or from its low-water mark if that is later. */
     static TableState join(Catalog.Table table, Position position, PendingSnapshot snapshot) {
         CaptureInstance instance = table.instanceAfter(position);
-        Fingerprint joinedAt = instance.completeAfter().isAfter(position) ? Fingerprint.of(lowWaterMark(instance)) : null;
+        Fingerprint joinedAt =
+                instance.completeAfter().isAfter(position) ? Fingerprint.of(lowWaterMark(instance)) : null;
         return entry(table, Fingerprint.of(table.name()), instance, joinedAt, snapshot);
     }
 
@@ -168,7 +179,11 @@ final class TableTracker {
     }
 
     private static TableState entry(
-            Catalog.Table table, Fingerprint name, CaptureInstance instance, @Nullable Fingerprint joinedAt, PendingSnapshot snapshot) {
+            Catalog.Table table,
+            Fingerprint name,
+            CaptureInstance instance,
+            @Nullable Fingerprint joinedAt,
+            PendingSnapshot snapshot) {
         return new TableState(
                 table.id(),
                 name,

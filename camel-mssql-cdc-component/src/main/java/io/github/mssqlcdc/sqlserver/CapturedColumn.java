@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param type as the changes are stored, which follows a change of the source's type only once capture gets there
  * @param source null if the source table has lost it
  */
-public record CapturedColumn(String name, int ordinal, SqlType type, @Nullable TableColumn source, boolean masked) {
+public record CapturedColumn(
+        String name, int ordinal, SqlType type, @Nullable TableColumn source, boolean masked) {
     public static SqlType.Decoder[] decoders(List<CapturedColumn> columns) {
         return columns.stream()
                 .map(column -> Objects.requireNonNull(column.type.decoder()))
@@ -27,6 +28,8 @@ public record CapturedColumn(String name, int ordinal, SqlType type, @Nullable T
     TableSchema.Field describe() {
         SqlType declared = source == null ? type : source.type();
         return new TableSchema.Field(
-                new Column(name, declared.declaration(), source == null || source.nullable()), declared.parts(), ordinal);
+                new Column(name, declared.declaration(), source == null || source.nullable()),
+                declared.parts(),
+                ordinal);
     }
 }

@@ -46,7 +46,8 @@ final class CatalogReader<D extends InstanceDefinition> {
             endPreflight(facts, problems);
         }
         List<InstanceCatalog.Listed<D>> listed = instances.list();
-        List<D> present = listed.stream().map(InstanceCatalog.Listed::definition).toList();
+        List<D> present =
+                listed.stream().map(InstanceCatalog.Listed::definition).toList();
         if (!checked) {
             load(facts, present, problems, problems);
             loader.reportUnusedOptions(problems);
@@ -70,7 +71,8 @@ final class CatalogReader<D extends InstanceDefinition> {
         tables.resolve(present, facts.user(), missing, problems);
         loader.resolveExclusions();
         loaded.keySet().retainAll(Set.copyOf(present));
-        Map<Integer, List<D>> byTable = present.stream().collect(Collectors.groupingBy(one -> one.table().id()));
+        Map<Integer, List<D>> byTable = present.stream()
+                .collect(Collectors.groupingBy(one -> one.table().id()));
         for (D definition : present) {
             if (definition.table().name() != null && tables.reads(definition) && !loaded.containsKey(definition)) {
                 Problems found = new Problems();
@@ -98,13 +100,14 @@ final class CatalogReader<D extends InstanceDefinition> {
             } else if (row.lowWater() == null) {
                 throw new UnavailableException("Capture instance " + definition.name() + " is not ready yet.");
             } else {
-                byTable.computeIfAbsent(definition.table().id(), id -> new ArrayList<>()).add(instance.apply(row.lowWater()));
+                byTable.computeIfAbsent(definition.table().id(), id -> new ArrayList<>())
+                        .add(instance.apply(row.lowWater()));
             }
         }
         List<Catalog.Table> chosen = new ArrayList<>();
         tables.chosen()
-                .forEach((id, table) ->
-                        chosen.add(new Catalog.Table(id, table.name(), table.byWildcard(), byTable.getOrDefault(id, List.of()))));
+                .forEach((id, table) -> chosen.add(
+                        new Catalog.Table(id, table.name(), table.byWildcard(), byTable.getOrDefault(id, List.of()))));
         return new Catalog(chosen, others, hasWildcard);
     }
 }

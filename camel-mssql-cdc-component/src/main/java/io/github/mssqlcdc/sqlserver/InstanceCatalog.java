@@ -19,8 +19,8 @@ public interface InstanceCatalog<D extends InstanceDefinition> {
 
     /** What is wrong, but no reason to refuse a start. */
     default Optional<String> warning(ServerFacts facts) {
- return Optional.empty();
- }
+        return Optional.empty();
+    }
 
     /** Every instance of the database, by table, the older first. */
     List<Listed<D>> list();
@@ -40,7 +40,8 @@ public interface InstanceCatalog<D extends InstanceDefinition> {
      * @param siblings all instances of the table, oldest first
      */
     @Nullable
-    Function<Position, CaptureInstance> load(D definition, List<D> siblings, TableLoader.Draft table, Problems problems);
+    Function<Position, CaptureInstance> load(
+            D definition, List<D> siblings, TableLoader.Draft table, Problems problems);
 
     /**
      * An instance as it is now.

@@ -22,7 +22,11 @@ public interface InstanceDefinition {
      *
      * @param name null if the login cannot see the table
      */
-    record CapturedTable(int id, int schemaId, @Nullable TableName name, @Nullable LocalDateTime altered) {
+    record CapturedTable(
+            int id,
+            int schemaId,
+            @Nullable TableName name,
+            @Nullable LocalDateTime altered) {
         /** From the object id, the schema's id and name, the table's name and its modify_date, in that order. */
         public static CapturedTable read(ResultSet row, int first) throws SQLException {
             int id = row.getInt(first);

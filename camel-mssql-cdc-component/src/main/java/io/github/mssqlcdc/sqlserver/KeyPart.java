@@ -15,8 +15,15 @@ record KeyPart(int columnId, boolean descending) {
     static List<KeyPart> of(Session session, InstanceDefinition instance) {
         Session.RowReader<KeyPart> reader = row -> new KeyPart(row.getInt(1), row.getBoolean(2));
         String index = instance.keyIndex();
-        List<KeyPart> named =
-                index == null ? List.of() : session.list(KEY.formatted("i.name = ?"), reader, instance.table().id(), index);
-        return named.isEmpty() ? session.list(KEY.formatted("i.is_primary_key = 1"), reader, instance.table().id()) : named;
+        List<KeyPart> named = index == null
+                ? List.of()
+                : session.list(
+                        KEY.formatted("i.name = ?"), reader, instance.table().id(), index);
+        return named.isEmpty()
+                ? session.list(
+                        KEY.formatted("i.is_primary_key = 1"),
+                        reader,
+                        instance.table().id())
+                : named;
     }
 }

@@ -37,10 +37,10 @@ public final class PageBudget {
         }
 
         public long bytes() {
- return bytes;
- }
+            return bytes;
+        }
 
- public int room() {
+        public int room() {
             return maxRows - rows;
         }
 

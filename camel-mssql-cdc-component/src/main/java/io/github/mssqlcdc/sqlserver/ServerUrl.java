@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A JDBC URL, which may hold a password. */
 public final class ServerUrl {
-    
 
     private static final String PREFIX = "jdbc:sqlserver://";
 

@@ -28,15 +28,15 @@ public final class Session {
     private volatile boolean busy;
     private volatile boolean closed;
     private volatile @Nullable SpooledSnapshot spool;
- private int connects;
+    private int connects;
 
     public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
     public interface RowAction {
- void accept(ResultSet row) throws SQLException;
- }
+        void accept(ResultSet row) throws SQLException;
+    }
 
     public interface ValueReader<T> {
         @Nullable
@@ -191,8 +191,8 @@ public final class Session {
     /** May be called from any thread. It cuts a running statement short. */
     void close() {
         closed = true;
- disconnect();
- keep(null);
+        disconnect();
+        keep(null);
     }
 
     private void disconnect() {

@@ -21,7 +21,8 @@ public final class SourceTable {
     private final List<KeyPart> key;
     private final int[] keyIndexes;
 
-    SourceTable(Session session, TableSchema schema, List<CapturedColumn> columns, List<KeyPart> key, int[] keyIndexes) {
+    SourceTable(
+            Session session, TableSchema schema, List<CapturedColumn> columns, List<KeyPart> key, int[] keyIndexes) {
         this.session = session;
         this.schema = schema;
         this.columns = columns;
@@ -56,7 +57,8 @@ public final class SourceTable {
     }
 
     public TableSnapshot snapshot() {
-        long estimate = session.list(ESTIMATE, row -> row.getLong(1), schema.objectId()).get(0);
+        long estimate =
+                session.list(ESTIMATE, row -> row.getLong(1), schema.objectId()).get(0);
         String from = selectList(columns) + "\nFROM " + schema.table().quoted() + " AS c";
         SqlType.Decoder[] decoders = columns.stream().map(SourceTable::decoder).toArray(SqlType.Decoder[]::new);
         Session.RowReader<@Nullable Object[]> reader = row -> {

@@ -47,7 +47,7 @@ final class SpooledSnapshot implements TableSnapshot, AutoCloseable {
             }
             List<@Nullable Object[]> rows = new ArrayList<>();
             long bytes = 0;
- for (; left > 0 && rows.size() < maxRows && bytes < maxBytes; left--) {
+            for (; left > 0 && rows.size() < maxRows && bytes < maxBytes; left--) {
                 @Nullable Object[] values = (Object[]) spool.readObject();
                 rows.add(values);
                 bytes += TableSchema.weigh(values);

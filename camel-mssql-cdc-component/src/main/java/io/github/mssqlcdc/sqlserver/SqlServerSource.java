@@ -27,18 +27,17 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
     private final String method;
     private final InstanceCatalog<D> instances;
     private final CatalogReader<D> catalog;
- private final Supplier<ServerFacts> facts;
+    private final Supplier<ServerFacts> facts;
 
-    /** @param readsTables whether the login must be able to read the source tables too */
-    protected SqlServerSource(Session session, InstanceCatalog<D> instances, SourceOptions options, boolean readsTables) {
+    /** With readsTables, the login must be able to read the source tables too. */
+    protected SqlServerSource(
+            Session session, InstanceCatalog<D> instances, SourceOptions options, boolean readsTables) {
         this.session = session;
         this.method = options.method();
         this.instances = instances;
         this.catalog = new CatalogReader<>(session, instances, options, readsTables);
         this.facts = session.perConnection(this::readFacts);
     }
-
-    
 
     private ServerFacts readFacts() {
         ServerFacts read = ServerFacts.read(session);

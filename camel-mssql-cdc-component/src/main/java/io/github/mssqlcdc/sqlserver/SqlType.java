@@ -63,7 +63,8 @@ public record SqlType(String name, int maxLength, int precision, int scale) {
     ColumnType parts() {
         return switch (name) {
             case "char", "varchar", "binary", "varbinary" -> new ColumnType(name, maxLength, 0, 0);
-            case "nchar", "nvarchar" -> new ColumnType(name, maxLength == UNLIMITED ? ColumnType.MAX : maxLength / 2, 0, 0);
+            case "nchar", "nvarchar" ->
+                new ColumnType(name, maxLength == UNLIMITED ? ColumnType.MAX : maxLength / 2, 0, 0);
             case "decimal", "numeric" -> new ColumnType(name, 0, precision, scale);
             case "time", "datetime2", "datetimeoffset" -> new ColumnType(name, 0, 0, scale);
             default -> new ColumnType(declaration(), 0, 0, 0);

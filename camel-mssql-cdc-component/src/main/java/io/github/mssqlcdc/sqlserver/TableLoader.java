@@ -39,7 +39,11 @@ public final class TableLoader {
     }
 
     Draft draft(ServerFacts facts, InstanceDefinition instance) {
-        return new Draft(facts, instance.table(), TableColumn.of(session, instance.table().id()), KeyPart.of(session, instance));
+        return new Draft(
+                facts,
+                instance.table(),
+                TableColumn.of(session, instance.table().id()),
+                KeyPart.of(session, instance));
     }
 
     /** A table as the catalog has it, before the method of capture has said which columns it supplies. */
@@ -51,13 +55,18 @@ public final class TableLoader {
         private final List<KeyPart> key;
         private final Set<String> excluded;
 
-        private Draft(ServerFacts facts, InstanceDefinition.CapturedTable table, List<TableColumn> columns, List<KeyPart> key) {
+        private Draft(
+                ServerFacts facts,
+                InstanceDefinition.CapturedTable table,
+                List<TableColumn> columns,
+                List<KeyPart> key) {
             this.facts = facts;
             this.id = table.id();
             this.name = Objects.requireNonNull(table.name());
             this.columns = columns;
             this.key = key;
-            this.excluded = exclusions.among(id, columns.stream().map(TableColumn::name).toList());
+            this.excluded =
+                    exclusions.among(id, columns.stream().map(TableColumn::name).toList());
         }
 
         public TableName name() {
@@ -87,26 +96,36 @@ public final class TableLoader {
          *
          * @param supplied the columns that the method of capture supplies, with the key among them
          */
-        public @Nullable SourceTable finish(List<CapturedColumn> supplied, @Nullable String captureInstance, Problems problems) {
+        public @Nullable SourceTable finish(
+                List<CapturedColumn> supplied, @Nullable String captureInstance, Problems problems) {
             // A column that has been dropped keeps its old values in a change table.
             excluded.addAll(exclusions.among(
-                    id, supplied.stream().filter(CapturedColumn::dropped).map(CapturedColumn::name).toList()));
-            List<CapturedColumn> read = supplied.stream().filter(column -> !excluded.contains(column.name())).toList();
+                    id,
+                    supplied.stream()
+                            .filter(CapturedColumn::dropped)
+                            .map(CapturedColumn::name)
+                            .toList()));
+            List<CapturedColumn> read = supplied.stream()
+                    .filter(column -> !excluded.contains(column.name()))
+                    .toList();
             keyColumns().stream()
                     .filter(this::isExcluded)
-                    .forEach(column -> problems.add(
-                            "excludeColumns has " + column.name() + ", which is a part of the key of " + name + ". Take it out."));
+                    .forEach(column -> problems.add("excludeColumns has " + column.name()
+                            + ", which is a part of the key of " + name + ". Take it out."));
             read.stream()
                     .filter(column -> column.type().decoder() == null)
                     .forEach(column -> problems.add("Column " + column.name() + " of " + name + " has the type "
                             + column.type().name() + ", which is not supported. Add it to excludeColumns."));
             if (readsTables && !session.mayRead(SourceTable.selectList(read), name.quoted() + " AS c")) {
-                problems.add("The login cannot read " + name + " for a snapshot. Run: " + Grants.select(name.quoted(), user()));
+                problems.add("The login cannot read " + name + " for a snapshot. Run: "
+                        + Grants.select(name.quoted(), user()));
             }
             if (problems.count() > 0) {
                 return null;
             }
-            List<@Nullable TableColumn> sources = read.stream().<@Nullable TableColumn>map(CapturedColumn::source).toList();
+            List<@Nullable TableColumn> sources = read.stream()
+                    .<@Nullable TableColumn>map(CapturedColumn::source)
+                    .toList();
             int[] keyIndexes = keyColumns().stream().mapToInt(sources::indexOf).toArray();
             TableSchema schema = new TableSchema(
                     facts.database(),

@@ -58,13 +58,19 @@ final class TableResolver {
         for (InstanceDefinition instance : captured) {
             Chosen known = chosen.get(instance.table().id());
             boolean byName = named.contains(instance.table().id()) || (known != null && !known.byWildcard);
-            boolean wanted =
-                    byName || known != null || options.tables().everything() || schemas.contains(instance.table().schemaId());
+            boolean wanted = byName
+                    || known != null
+                    || options.tables().everything()
+                    || schemas.contains(instance.table().schemaId());
             if (wanted && instance.table().name() != null) {
-                chosen.put(instance.table().id(), new Chosen(instance.table().name().toString(), !byName));
+                chosen.put(
+                        instance.table().id(),
+                        new Chosen(instance.table().name().toString(), !byName));
             }
         }
-        captured.stream().filter(instance -> instance.table().name() == null).forEach(instance -> reportHidden(instance, user, hidden));
+        captured.stream()
+                .filter(instance -> instance.table().name() == null)
+                .forEach(instance -> reportHidden(instance, user, hidden));
         pin(captured, missing);
     }
 
@@ -81,7 +87,8 @@ final class TableResolver {
                 problems.add(table + " does not exist, or the login has no right to it." + hint(table, captured)
                         + " If the name and databaseName are right, run: "
                         + Grants.select(table.quoted(), user));
-            } else if (captured.stream().anyMatch(instance -> instance.table().id() == id) || instances.isCaptured(id)) {
+            } else if (captured.stream().anyMatch(instance -> instance.table().id() == id)
+                    || instances.isCaptured(id)) {
                 ids.add(id);
             } else {
                 problems.add(instances.notCaptured(table) + " Run: " + instances.enableTable(table));
@@ -116,7 +123,8 @@ final class TableResolver {
             Integer id = session.first(SCHEMA_ID, row -> row.getObject(1, Integer.class), schema);
             if (id == null) {
                 problems.add("Schema " + schema + " does not exist. Check the name and databaseName.");
-            } else if (ids.add(id) && captured.stream().noneMatch(instance -> instance.table().schemaId() == id)) {
+            } else if (ids.add(id)
+                    && captured.stream().noneMatch(instance -> instance.table().schemaId() == id)) {
                 problems.add("No table of schema " + schema + " that the login can see is captured. For each one, run: "
                         + instances.enableTable(new TableName(schema, "<table>")));
             }
@@ -138,9 +146,8 @@ final class TableResolver {
             if (session.list(READS_SCHEMA, row -> row.getInt(1), TableName.quote(schema))
                             .get(0)
                     != 1) {
-                problems.add(
-                        "The login cannot see some captured tables, which may be in schema " + schema + ". List the"
-                                + " tables by name, or run: " + Grants.selectOnSchema(schema, user));
+                problems.add("The login cannot see some captured tables, which may be in schema " + schema
+                        + ". List the" + " tables by name, or run: " + Grants.selectOnSchema(schema, user));
             }
         }
     }
@@ -149,7 +156,8 @@ final class TableResolver {
         Map<String, Integer> tables = new LinkedHashMap<>();
         captured.stream()
                 .filter(instance -> chosen.containsKey(instance.table().id()))
-                .forEach(instance -> tables.put(instance.name(), instance.table().id()));
+                .forEach(
+                        instance -> tables.put(instance.name(), instance.table().id()));
         for (String typed : options.captureInstances()) {
             List<String> matches = Names.matches(typed, tables.keySet());
             if (matches.size() != 1) {

@@ -15,7 +15,7 @@ public final class RepeatingThread {
     private final Thread thread;
     private volatile boolean stopped;
 
-    /** @param threads makes a thread from its work */
+    /** The delay runs from the end of one run to the start of the next. */
     public RepeatingThread(ThreadFactory threads, Duration first, Duration delay, Runnable task) {
         this.task = task;
         this.firstNanos = first.toNanos();

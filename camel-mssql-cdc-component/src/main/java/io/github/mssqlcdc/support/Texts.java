@@ -24,6 +24,8 @@ public final class Texts {
 
     /** A constant's name as options spell it: CHANGE_TRACKING is changeTracking. */
     public static String camelCase(String constant) {
-        return Pattern.compile("_(.)").matcher(constant.toLowerCase(Locale.ROOT)).replaceAll(next -> next.group(1).toUpperCase(Locale.ROOT));
+        return Pattern.compile("_(.)")
+                .matcher(constant.toLowerCase(Locale.ROOT))
+                .replaceAll(next -> next.group(1).toUpperCase(Locale.ROOT));
     }
 }

@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 /** Sample states. */
 final class Checkpoints {
     static final PositionParser POSITIONS = (method, text) -> new CdcStrategy().parsePosition(text);
- static final CheckpointStores STORES = new CheckpointStores(POSITIONS);
+    static final CheckpointStores STORES = new CheckpointStores(POSITIONS);
 
- private Checkpoints() {}
+    private Checkpoints() {}
 
     /** The n-th state of a stream over some tables, with every optional part present. */
     static Checkpoint streaming(int n, int tables) {

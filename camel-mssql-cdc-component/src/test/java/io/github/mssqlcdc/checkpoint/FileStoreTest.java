@@ -83,8 +83,8 @@ class FileStoreTest {
     @Test
     void camelsFileRepositoryMayLoseItsFileButNotTheOneBesideIt() throws IOException {
         Path keys = Files.writeString(directory.resolve("keys"), "someone-else\n");
-        Supplier<CheckpointStore> stores =
-                () -> Checkpoints.STORES.repository(FileIdempotentRepository.fileIdempotentRepository(keys.toFile()), "orders");
+        Supplier<CheckpointStore> stores = () -> Checkpoints.STORES.repository(
+                FileIdempotentRepository.fileIdempotentRepository(keys.toFile()), "orders");
         try (CheckpointStore store = stores.get()) {
             store.load();
             store.save(STATE);

@@ -27,11 +27,11 @@ class RepositoryContractTest {
     private static final Checkpoint RESHAPED = MOVED.withTables(List.of());
 
     @TempDir
- Path directory;
+    Path directory;
 
- private static Position endOf(int lsn) {
- return Checkpoints.POSITIONS.parse("CDC", "%020x-80000000-%s-9".formatted(lsn, "f".repeat(20)));
- }
+    private static Position endOf(int lsn) {
+        return Checkpoints.POSITIONS.parse("CDC", "%020x-80000000-%s-9".formatted(lsn, "f".repeat(20)));
+    }
 
     private static final class Crash extends Error {
         private static final long serialVersionUID = 1L;

@@ -48,7 +48,10 @@ final class PropertyCustomizer implements ComponentCustomizer {
                         case "boolean" -> "Write true or false.";
                         case "integer" ->
                             type == long.class ? "Write a time such as 500ms or 5s." : "Write a whole number.";
-                        default -> type.isEnum() ? "Use one of: " + OptionValues.spell((Enum<?>[]) type.getEnumConstants()) + "." : "Write a " + type.getSimpleName() + ".";
+                        default ->
+                            type.isEnum()
+                                    ? "Use one of: " + OptionValues.spell((Enum<?>[]) type.getEnumConstants()) + "."
+                                    : "Write a " + type.getSimpleName() + ".";
                     });
         }
     }

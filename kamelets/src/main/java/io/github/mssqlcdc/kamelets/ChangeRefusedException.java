@@ -1,6 +1,6 @@
 package io.github.mssqlcdc.kamelets;
 
-/** A failure that sending again will not mend, and so one for a dead letter channel. Others are IOExceptions. */
+/** A failure that sending again will not fix, and so one for a dead letter channel. Others are IOExceptions. */
 public final class ChangeRefusedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 record Envelopes(List<Envelope> changes, boolean array) {
     // A (max) column is longer than Jackson allows by default.
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
                     .build())
             .build();
 
@@ -73,16 +75,18 @@ record Envelopes(List<Envelope> changes, boolean array) {
         }
         String json = compact(in);
         JsonNode fields = JSON.readTree(json);
- boolean cloudEvent = fields.has("specversion");
- String prefix = cloudEvent ? "/data" : "";
- fields = fields.at(prefix);
- String id = required(fields, "id");
+        boolean cloudEvent = fields.has("specversion");
+        String prefix = cloudEvent ? "/data" : "";
+        fields = fields.at(prefix);
+        String id = required(fields, "id");
         // The id goes into headers and errors.
         if (!id.matches("[\\w.:-]{1,200}")) {
             throw refusal("its id is not an event id");
         }
         String time = fields.path("commitTime").textValue();
- Long version = fields.path("version").isIntegralNumber() ? fields.get("version").asLong() : null;
+        Long version = fields.path("version").isIntegralNumber()
+                ? fields.get("version").asLong()
+                : null;
         return new Envelope(
                 id,
                 required(fields, "operation"),
@@ -93,7 +97,7 @@ record Envelopes(List<Envelope> changes, boolean array) {
                 version,
                 time == null ? null : Instant.parse(time),
                 objectAt(json, prefix + "/key"),
- objectAt(json, prefix + "/partition"),
+                objectAt(json, prefix + "/partition"),
                 cloudEvent,
                 json);
     }
@@ -101,7 +105,10 @@ record Envelopes(List<Envelope> changes, boolean array) {
     /** As it is written, which a tree would not keep of a number. Null if there is no object there. */
     private static @Nullable String objectAt(String json, String pointer) throws IOException {
         try (JsonParser in = new FilteringParserDelegate(
-                JSON.createParser(json), new JsonPointerBasedFilter(pointer), TokenFilter.Inclusion.ONLY_INCLUDE_ALL, false)) {
+                JSON.createParser(json),
+                new JsonPointerBasedFilter(pointer),
+                TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
+                false)) {
             return in.nextToken() == JsonToken.START_OBJECT ? compact(in) : null;
         }
     }
@@ -122,7 +129,7 @@ record Envelopes(List<Envelope> changes, boolean array) {
     }
 
     private static String required(JsonNode fields, String name) {
- String value = fields.path(name).textValue();
+        String value = fields.path(name).textValue();
         if (value == null || value.isEmpty()) {
             throw refusal("it has no " + name);
         }

@@ -85,7 +85,8 @@ public final class SourceEndpoint extends DefaultEndpoint {
 
     private void chooseChanges(MssqlCdcConfiguration configuration) {
         configuration.setBodyFormat(BodyFormat.JSON);
-        configuration.setCaptureMethod(OptionValues.choice("captureMethod", options.text("captureMethod"), CaptureMethod.values()));
+        configuration.setCaptureMethod(
+                OptionValues.choice("captureMethod", options.text("captureMethod"), CaptureMethod.values()));
         configuration.setStartFrom(options.text("startFrom"));
         configuration.setStopAt(null);
         configuration.setOnGap(OptionValues.choice("onGap", options.text("onGap"), GapPolicy.values()));

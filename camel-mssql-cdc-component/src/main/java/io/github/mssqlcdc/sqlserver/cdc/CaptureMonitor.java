@@ -88,7 +88,8 @@ final class CaptureMonitor {
         if (!oldest.wasCleanedUp()) {
             return DEFAULT_RETENTION;
         }
-        Duration span = mapping.ageOf(CdcPosition.commitOf(oldest.lowWater()), oldest.definition().created());
+        Duration span = mapping.ageOf(
+                CdcPosition.commitOf(oldest.lowWater()), oldest.definition().created());
         Duration least = span.compareTo(DEFAULT_RETENTION) < 0 ? span.dividedBy(2) : DEFAULT_RETENTION;
         return Collections.max(List.of(least, span.minus(CLEANUP_PERIOD)));
     }

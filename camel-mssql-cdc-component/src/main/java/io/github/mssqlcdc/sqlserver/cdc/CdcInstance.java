@@ -11,7 +11,8 @@ import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** A capture instance. A table can have two, and the newer carries on where it begins. */
-record CdcInstance(CdcDefinition definition, SourceTable table, ChangeTable changeTable, TimeMapping mapping, Position lowWater)
+record CdcInstance(
+        CdcDefinition definition, SourceTable table, ChangeTable changeTable, TimeMapping mapping, Position lowWater)
         implements CaptureInstance {
 
     @Override

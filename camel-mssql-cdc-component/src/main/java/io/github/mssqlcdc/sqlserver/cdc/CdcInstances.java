@@ -30,7 +30,8 @@ import org.slf4j.LoggerFactory;
 /** The catalog of Change Data Capture: its instances and their columns, and the rights to them. */
 final class CdcInstances implements InstanceCatalog<CdcDefinition> {
     private static final Logger LOG = LoggerFactory.getLogger(CdcInstances.class);
-    private static final List<String> CDC_TABLES = List.of("change_tables", "captured_columns", "lsn_time_mapping", "ddl_history");
+    private static final List<String> CDC_TABLES =
+            List.of("change_tables", "captured_columns", "lsn_time_mapping", "ddl_history");
     private static final String INSTANCES = """
             SELECT ct.source_object_id, t.schema_id, s.name, t.name, t.modify_date,
               ct.object_id, ct.capture_instance, ct.create_date, ct.index_name, c.modify_date, ct.role_name, ct.start_lsn
@@ -48,7 +49,8 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
             WHERE cc.object_id = ? AND (cc.is_computed IS NULL OR cc.is_computed = 0)
             ORDER BY cc.column_ordinal""";
     private static final String CAPTURED = "SELECT 1 FROM sys.tables WHERE object_id = ? AND is_tracked_by_cdc = 1";
-    private static final String COMMAND_ID = "SELECT 1 FROM sys.columns WHERE object_id = ? AND name = N'__$command_id'";
+    private static final String COMMAND_ID =
+            "SELECT 1 FROM sys.columns WHERE object_id = ? AND name = N'__$command_id'";
     private static final String IN_ROLE = "SELECT 1 WHERE IS_MEMBER(?) = 1 OR IS_MEMBER('db_owner') = 1";
 
     private final Session session;
@@ -64,7 +66,8 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
     public @Nullable String whyDisabled(ServerFacts facts) {
         return facts.cdcEnabled()
                 ? null
-                : "CDC is not enabled for database " + facts.database() + ". Run: " + CdcRemedies.enableDatabase(facts.database());
+                : "CDC is not enabled for database " + facts.database() + ". Run: "
+                        + CdcRemedies.enableDatabase(facts.database());
     }
 
     @Override
@@ -72,8 +75,9 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
         String disabled = whyDisabled(facts);
         if (disabled != null) {
             if (facts.editionLacksCdc()) {
-                problems.add("SQL Server " + facts.edition() + " has no CDC. It takes Standard, Enterprise, Developer or"
-                        + " Azure SQL. Here, use captureMethod=changeTracking.");
+                problems.add(
+                        "SQL Server " + facts.edition() + " has no CDC. It takes Standard, Enterprise, Developer or"
+                                + " Azure SQL. Here, use captureMethod=changeTracking.");
             }
             problems.add(disabled);
             return false;
@@ -89,8 +93,9 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
     @Override
     public Optional<String> warning(ServerFacts facts) {
         return Objects.equals(Diagnostics.agentIsStopped(session, facts), true)
-                ? Optional.of("SQL Server Agent is stopped, so no change is captured. Start its service (in a container, set"
-                        + " MSSQL_AGENT_ENABLED=true), then run: EXEC sys.sp_cdc_start_job @job_type = N'capture';")
+                ? Optional.of(
+                        "SQL Server Agent is stopped, so no change is captured. Start its service (in a container, set"
+                                + " MSSQL_AGENT_ENABLED=true), then run: EXEC sys.sp_cdc_start_job @job_type = N'capture';")
                 : Optional.empty();
     }
 
@@ -133,7 +138,8 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
         }
         List<CapturedColumn> columns = columns(definition, draft.columns());
         List<TableColumn> missing = draft.columns().stream()
-                .filter(column -> !draft.isExcluded(column) && columns.stream().noneMatch(one -> column.equals(one.source())))
+                .filter(column ->
+                        !draft.isExcluded(column) && columns.stream().noneMatch(one -> column.equals(one.source())))
                 .toList();
         draft.keyColumns().stream()
                 .filter(missing::contains)
@@ -173,7 +179,11 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
         return session.list(
                 COLUMNS,
                 row -> new CapturedColumn(
-                        row.getString(1), row.getInt(2), SqlType.read(row, 3), byId.get(row.getInt(7)), row.getString(8) != null),
+                        row.getString(1),
+                        row.getInt(2),
+                        SqlType.read(row, 3),
+                        byId.get(row.getInt(7)),
+                        row.getString(8) != null),
                 definition.changeTableId());
     }
 
@@ -181,13 +191,17 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
         return column.computed()
                 ? "The key of " + table + " has the computed column " + column.name() + ", which CDC does not capture."
                         + " Enable the table with @index_name set to a unique index of plain columns."
-                : "Capture instance " + definition.name() + " lacks " + column.name() + ", a part of the key of " + table
+                : "Capture instance " + definition.name() + " lacks " + column.name() + ", a part of the key of "
+                        + table
                         + ". Run: " + CdcRemedies.disableInstance(table, definition.name()) + " "
                         + CdcRemedies.enableLike(table, definition, definition.name());
     }
 
     private void reportMissing(TableName table, List<TableColumn> missing, List<CdcDefinition> instances) {
-        List<String> names = missing.stream().filter(column -> !column.computed()).map(TableColumn::name).toList();
+        List<String> names = missing.stream()
+                .filter(column -> !column.computed())
+                .map(TableColumn::name)
+                .toList();
         if (!names.isEmpty() && reported.add(table + " " + names)) {
             LOG.warn(
                     "{} has columns that are not captured, and so not delivered: {}. Add them to excludeColumns or, to capture them, run: {}",

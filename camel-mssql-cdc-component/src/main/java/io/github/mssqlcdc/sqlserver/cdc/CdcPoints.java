@@ -54,7 +54,8 @@ final class CdcPoints {
             TimeMapping mapping = ((CdcSource) source).mapping();
             LocalDateTime local = mapping.clock().toServerTime(time);
             Lsn first = mapping.firstLsnSince(local);
-            Position before = first == null ? newest : CdcPosition.endOf(first.previous()).min(newest);
+            Position before =
+                    first == null ? newest : CdcPosition.endOf(first.previous()).min(newest);
             StartPoint.refuseAny(catalog, before, instance -> {
                 LocalDateTime oldest = ((CdcInstance) instance).cleanedUpTo();
                 return oldest != null && local.isBefore(oldest);

@@ -35,7 +35,10 @@ record CdcPosition(Lsn commit, int commandId, Lsn sequence, int operation) imple
             throw new IllegalArgumentException("A position has four parts");
         }
         return new CdcPosition(
-                Lsn.parse(parts[0]), HexFormat.fromHexDigits(parts[1]) - 1, Lsn.parse(parts[2]), Integer.parseInt(parts[3]));
+                Lsn.parse(parts[0]),
+                HexFormat.fromHexDigits(parts[1]) - 1,
+                Lsn.parse(parts[2]),
+                Integer.parseInt(parts[3]));
     }
 
     @Override

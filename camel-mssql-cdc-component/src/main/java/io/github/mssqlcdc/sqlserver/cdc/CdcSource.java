@@ -88,7 +88,9 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
     }
 
     private boolean wasCleanedAway(Lsn commit) {
-        return catalog().instances().allMatch(instance -> CdcPosition.commitOf(instance.lowWater()).isAfter(commit));
+        return catalog()
+                .instances()
+                .allMatch(instance -> CdcPosition.commitOf(instance.lowWater()).isAfter(commit));
     }
 
     /** What was committed after the restore has a later time than anything seen before it, whatever its LSN. */

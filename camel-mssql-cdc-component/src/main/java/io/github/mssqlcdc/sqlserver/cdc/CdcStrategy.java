@@ -79,15 +79,17 @@ public final class CdcStrategy implements CaptureStrategy {
                     option, value, keywords + ", an LSN of 20 hex digits, or an instant such as 2026-01-31T09:00:00Z");
         }
         if (time.group(2) == null || (time.group(3) == null && time.group(5) == null)) {
-            throw new SetupException(option + "=" + value + " does not say in which time zone it is. Give a time with Z or"
-                    + " an offset, such as 2026-01-31T09:00:00Z or 2026-01-31T09:00:00+01:00.");
+            throw new SetupException(
+                    option + "=" + value + " does not say in which time zone it is. Give a time with Z or"
+                            + " an offset, such as 2026-01-31T09:00:00Z or 2026-01-31T09:00:00+01:00.");
         }
         String offset = time.group(3) != null
                 ? "Z"
                 : Objects.requireNonNullElse(time.group(4), "+") + time.group(5) + ":"
                         + Objects.requireNonNullElse(time.group(6), "00");
         try {
-            return OffsetDateTime.parse(time.group(1) + "T" + time.group(2) + offset).toInstant();
+            return OffsetDateTime.parse(time.group(1) + "T" + time.group(2) + offset)
+                    .toInstant();
         } catch (DateTimeParseException e) {
             throw new SetupException(option + "=" + value + " is not a time that exists.", e);
         }
@@ -106,7 +108,9 @@ public final class CdcStrategy implements CaptureStrategy {
                             .orElse(name.toUpperCase(Locale.ROOT))));
         } catch (DateTimeException e) {
             throw OptionValues.unknown(
-                    "serverTimeZone", value, "a region such as Europe/Berlin, a Windows name, or an offset such as +09:00");
+                    "serverTimeZone",
+                    value,
+                    "a region such as Europe/Berlin, a Windows name, or an offset such as +09:00");
         }
     }
 }

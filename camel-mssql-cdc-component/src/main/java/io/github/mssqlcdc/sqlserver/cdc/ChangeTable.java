@@ -38,7 +38,8 @@ final class ChangeTable {
     private static final int FIRST_VALUE = 7;
 
     // One predicate for both the rest of a commit and the later ones would scan a large transaction from its start for
-    // every page. Apart, each is a seek. The driver sends bytes as varbinary(8000), so each LSN is cast to the column's type.
+    // every page. Apart, each is a seek. The driver sends bytes as varbinary(8000), so each LSN is cast to the column's
+    // type.
     private static final String LATER_COMMITS =
             "c.[__$start_lsn] > CAST(? AS binary(10)) AND c.[__$start_lsn] <= CAST(? AS binary(10))";
     private static final String SAME_COMMIT = "c.[__$start_lsn] = CAST(? AS binary(10)) AND ";
@@ -46,7 +47,8 @@ final class ChangeTable {
             "c.[__$seqval] > CAST(? AS binary(10)) OR (c.[__$seqval] = CAST(? AS binary(10)) AND c.[__$operation] > ?)";
     private static final String REST_OF_COMMIT =
             SAME_COMMIT + "c.[__$command_id] >= ? AND (c.[__$command_id] > ? OR " + LATER_ROW + ")";
-    private static final String REST_WITHOUT_COMMAND = SAME_COMMIT + "(c.[__$command_id] IS NOT NULL OR " + LATER_ROW + ")";
+    private static final String REST_WITHOUT_COMMAND =
+            SAME_COMMIT + "(c.[__$command_id] IS NOT NULL OR " + LATER_ROW + ")";
 
     private final Session session;
     private final TimeMapping mapping;
@@ -115,10 +117,19 @@ final class ChangeTable {
             int command = after.commandId();
             boolean last = true;
             if (command == CdcPosition.NO_COMMAND) {
-                last = session.query(page(REST_WITHOUT_COMMAND), fill, page.room(), lsn, seqVal, seqVal, after.operation());
+                last = session.query(
+                        page(REST_WITHOUT_COMMAND), fill, page.room(), lsn, seqVal, seqVal, after.operation());
             } else if (!after.endsCommit()) {
                 last = session.query(
-                        page(REST_OF_COMMIT), fill, page.room(), lsn, command, command, seqVal, seqVal, after.operation());
+                        page(REST_OF_COMMIT),
+                        fill,
+                        page.room(),
+                        lsn,
+                        command,
+                        command,
+                        seqVal,
+                        seqVal,
+                        after.operation());
             }
             if (last) {
                 last = session.query(page(LATER_COMMITS), fill, page.room(), lsn, upTo.bytes());
@@ -159,7 +170,8 @@ final class ChangeTable {
         @Nullable Object[] values = new Object[decoders.length];
         for (int i = 0; i < values.length; i++) {
             Object value = decoders[i].read(results, FIRST_VALUE + i);
-            boolean absent = value == null && (columns[i].dropped() || (oldRow && columns[i].type().lacksBeforeImage()));
+            boolean absent = value == null
+                    && (columns[i].dropped() || (oldRow && columns[i].type().lacksBeforeImage()));
             values[i] = absent ? TableSchema.ABSENT : value;
         }
         return values;

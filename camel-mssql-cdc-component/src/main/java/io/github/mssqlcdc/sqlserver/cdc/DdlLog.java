@@ -31,13 +31,17 @@ final class DdlLog {
             return;
         }
         List<Ddl> rows = session.list(
-                DDL, row -> new Ddl(Lsn.of(row.getBytes(1)), row.getInt(2), String.valueOf(row.getString(3))), (Object) logged.bytes());
+                DDL, row -> new Ddl(Lsn.of(row.getBytes(1)), row.getInt(2), String.valueOf(row.getString(3))), (Object)
+                        logged.bytes());
         // A statement has a row for each of its table's instances.
         for (Ddl ddl : new LinkedHashSet<>(rows)) {
             catalog.tables().stream()
                     .filter(table -> table.id() == ddl.table)
                     .forEach(table -> LOG.info(
-                            "{} was altered at LSN {}: {}", table.name(), ddl.lsn, ddl.command.strip().replaceAll("\\s+", " ")));
+                            "{} was altered at LSN {}: {}",
+                            table.name(),
+                            ddl.lsn,
+                            ddl.command.strip().replaceAll("\\s+", " ")));
             logged = ddl.lsn;
         }
         lookedAt = max;

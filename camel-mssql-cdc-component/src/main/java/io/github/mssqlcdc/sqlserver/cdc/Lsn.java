@@ -64,8 +64,6 @@ final class Lsn implements Comparable<Lsn> {
         return compareTo(other) > 0;
     }
 
-    
-
     Lsn max(Lsn other) {
         return isAfter(other) ? this : other;
     }

@@ -32,7 +32,7 @@ final class ServerClock {
     private static final Duration OFFSET_LIFE = Duration.ofMinutes(1);
 
     private final Session session;
- private final Clock clock;
+    private final Clock clock;
     private int function;
     private ZoneId zone = ZoneOffset.UTC;
     private boolean onlyOffset;
@@ -40,7 +40,7 @@ final class ServerClock {
     private @Nullable RepeatedHour repeatedHour;
 
     ServerClock(Session session, @Nullable ZoneId configured, Clock clock) {
- this.clock = clock;
+        this.clock = clock;
         this.session = session;
         if (configured != null) {
             zone = configured;
@@ -108,7 +108,8 @@ final class ServerClock {
                 time = toInstant(CdcPosition.commitOf(commit), LocalDateTime.ofInstant(row.commitTime(), zone));
             }
             if (!time.equals(row.commitTime())) {
-                each.set(new ChangeRow(row.schema(), row.operation(), row.position(), time, row.values(), null, row.mask()));
+                each.set(new ChangeRow(
+                        row.schema(), row.operation(), row.position(), time, row.values(), null, row.mask()));
             }
         }
     }

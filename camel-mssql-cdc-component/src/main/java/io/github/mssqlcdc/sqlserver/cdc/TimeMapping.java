@@ -25,14 +25,16 @@ final class TimeMapping {
     // Compared as datetime2, a stored .007 would be .00667, and earlier than itself.
     private static final String FIRST_SINCE =
             "SELECT MIN(start_lsn) FROM cdc.lsn_time_mapping WHERE tran_end_time >= CAST(? AS datetime)";
-    private static final String TIME_OF = "SELECT tran_end_time FROM cdc.lsn_time_mapping WHERE start_lsn = CAST(? AS binary(10))";
+    private static final String TIME_OF =
+            "SELECT tran_end_time FROM cdc.lsn_time_mapping WHERE start_lsn = CAST(? AS binary(10))";
     private static final String NOW_AND_TIME_OF = "SELECT CAST(SYSDATETIMEOFFSET() AS varchar(34)), (" + TIME_OF + ")";
 
     private final Session session;
     private final Supplier<ServerClock> clock;
 
     /** Each is null if there is no such transaction. */
-    record LastCommits(@Nullable LastCommit earlier, @Nullable LastCommit later) {}
+    record LastCommits(
+            @Nullable LastCommit earlier, @Nullable LastCommit later) {}
 
     /** @param zone null to ask the server */
     TimeMapping(Session session, @Nullable ZoneId zone, Clock time) {
@@ -63,7 +65,8 @@ final class TimeMapping {
     /** The lowest LSN that is mapped to this time or a later one. */
     @Nullable
     Lsn firstLsnSince(LocalDateTime time) {
-        LocalDateTime inRange = time.getYear() < 1900 ? LocalDateTime.of(1900, 1, 1, 0, 0) : time.truncatedTo(ChronoUnit.MILLIS);
+        LocalDateTime inRange =
+                time.getYear() < 1900 ? LocalDateTime.of(1900, 1, 1, 0, 0) : time.truncatedTo(ChronoUnit.MILLIS);
         return session.first(FIRST_SINCE, row -> Lsn.read(row, 1), ValueText.of(inRange));
     }
 
@@ -93,6 +96,7 @@ final class TimeMapping {
                         row -> new Times(SqlType.parseOffset(row.getString(1)), row.getObject(2, LocalDateTime.class)),
                         (Object) lsn.bytes())
                 .get(0);
-        return Duration.between(clock().toInstant(lsn, Objects.requireNonNullElse(times.mapped, otherwise)), times.now.toInstant());
+        return Duration.between(
+                clock().toInstant(lsn, Objects.requireNonNullElse(times.mapped, otherwise)), times.now.toInstant());
     }
 }

@@ -35,7 +35,8 @@ final class UpdatePairs {
             }
         }
         if (schema.sameKey(oldValues, row.values())) {
-            paired.add(new ChangeRow(schema, Operation.UPDATE, row.position(), row.commitTime(), row.values(), old, mask));
+            paired.add(
+                    new ChangeRow(schema, Operation.UPDATE, row.position(), row.commitTime(), row.values(), old, mask));
         } else {
             // Most key updates are stored as a delete and an insert. One that is not would leave the old key in a sink.
             paired.add(new ChangeRow(schema, Operation.DELETE, old.position(), old.commitTime(), oldValues));

@@ -44,8 +44,9 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
     protected void identified(DatabaseIdentity identity) {
         if (identity.fork() == null && !warned) {
             warned = true;
-            LOG.warn("The login cannot read sys.database_recovery_status, so a restore goes unseen if the database's version has"
-                    + " passed the checkpoint again before this consumer looks. After a restore, call moveTo(snapshot).");
+            LOG.warn(
+                    "The login cannot read sys.database_recovery_status, so a restore goes unseen if the database's version has"
+                            + " passed the checkpoint again before this consumer looks. After a restore, call moveTo(snapshot).");
         }
     }
 
@@ -71,8 +72,8 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
         return probe(
                 instances,
                 "DECLARE @after bigint = ?;",
-                instance -> "CASE WHEN EXISTS (SELECT 1 FROM CHANGETABLE(CHANGES " + instance.schema().table().quoted()
-                        + ", @after) AS ct) THEN 1 ELSE 0 END",
+                instance -> "CASE WHEN EXISTS (SELECT 1 FROM CHANGETABLE(CHANGES "
+                        + instance.schema().table().quoted() + ", @after) AS ct) THEN 1 ELSE 0 END",
                 row -> row.getInt(2) == 1 ? after : null,
                 TrackingPosition.versionOf(after.endsCommit() ? after : after.beforeCommit()));
     }
@@ -91,8 +92,8 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
     @Override
     public CaptureStatus observe(Checkpoint checkpoint, Position newest, @Nullable Catalog catalog) {
         if (catalog != null && retentionChecks.tryAcquire()) {
-            Duration configured =
-                    session.first(RETENTION, row -> UNITS.get(row.getInt(2) - 1).getDuration().multipliedBy(row.getInt(1)));
+            Duration configured = session.first(
+                    RETENTION, row -> UNITS.get(row.getInt(2) - 1).getDuration().multipliedBy(row.getInt(1)));
             retention = Objects.requireNonNullElse(configured, retention);
         }
         return new CaptureStatus(null, null, retention);

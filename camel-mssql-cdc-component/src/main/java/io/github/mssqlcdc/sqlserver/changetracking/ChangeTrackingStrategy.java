@@ -33,7 +33,8 @@ public final class ChangeTrackingStrategy implements CaptureStrategy {
 
     private static Position version(String option, String value, String keywords) {
         if (!value.strip().matches("\\d{1,18}")) {
-            throw OptionValues.unknown(option, value, keywords + ", or a version, because of captureMethod=changeTracking");
+            throw OptionValues.unknown(
+                    option, value, keywords + ", or a version, because of captureMethod=changeTracking");
         }
         return TrackingPosition.endOf(Long.parseLong(value.strip()));
     }
@@ -51,7 +52,8 @@ public final class ChangeTrackingStrategy implements CaptureStrategy {
                 .filter(option -> !option.isEmpty())
                 .toList();
         if (!refused.isEmpty()) {
-            throw new SetupException("With captureMethod=changeTracking, leave out " + String.join(", ", refused) + ".");
+            throw new SetupException(
+                    "With captureMethod=changeTracking, leave out " + String.join(", ", refused) + ".");
         }
         Session session = new Session(options.dataSource());
         return new ChangeTrackingSource(session, new TrackedTables(session), options, clock);

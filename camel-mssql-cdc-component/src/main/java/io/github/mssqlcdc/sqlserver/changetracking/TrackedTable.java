@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  *  <p>It needs no snapshot isolation. A row that is newer than its version, or gone, has a later version still to come.
  */
-final class TrackedTable  {
+final class TrackedTable {
     private static final String PAGE = """
             SELECT k.[__$version], k.[__$operation], k.[__$hash], %1$s, %2$s
             FROM (SELECT TOP (?) * FROM (
@@ -41,17 +41,17 @@ final class TrackedTable  {
     private static final int FIRST_KEY = 4;
 
     private final Session session;
- private final TableSchema schema;
+    private final TableSchema schema;
     private final int[] key;
     private final SqlType.Decoder[] decoders;
     private final PageBudget budget;
     private final String page;
 
     TrackedTable(Session session, SourceTable table) {
- List<CapturedColumn> columns = table.columns();
- this.session = session;
- this.schema = table.schema();
- this.key = table.keyIndexes();
+        List<CapturedColumn> columns = table.columns();
+        this.session = session;
+        this.schema = table.schema();
+        this.key = table.keyIndexes();
         this.decoders = CapturedColumn.decoders(columns);
         this.budget = new PageBudget(columns);
         List<CapturedColumn> keys = Arrays.stream(key).mapToObj(columns::get).toList();
@@ -106,7 +106,8 @@ final class TrackedTable  {
     private @Nullable Object[] read(ResultSet row, Instant now, List<ChangeRow> rows) throws SQLException {
         long version = row.getLong(1);
         String code = row.getString(2);
-        Position position = new TrackingPosition(version, schema.objectId(), HexFormat.of().formatHex(row.getBytes(3)), false);
+        Position position =
+                new TrackingPosition(version, schema.objectId(), HexFormat.of().formatHex(row.getBytes(3)), false);
         @Nullable Object[] keyOnly = schema.absentRow();
         for (int i = 0; i < key.length; i++) {
             keyOnly[key[i]] = decoders[key[i]].read(row, FIRST_KEY + i);

@@ -62,7 +62,9 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     public List<Listed<TrackingDefinition>> list() {
         return session.list(TABLES, row -> {
             TrackingDefinition definition = new TrackingDefinition(
-                    InstanceDefinition.CapturedTable.read(row, 1), row.getLong(6), row.getObject(7, LocalDateTime.class));
+                    InstanceDefinition.CapturedTable.read(row, 1),
+                    row.getLong(6),
+                    row.getObject(7, LocalDateTime.class));
             // The changes after the minimum valid version are all there.
             Long minValid = row.getObject(8, Long.class);
             return new Listed<>(definition, minValid == null ? null : TrackingPosition.endOf(minValid + 1));
@@ -86,11 +88,15 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
 
     @Override
     public @Nullable Function<Position, CaptureInstance> load(
-            TrackingDefinition definition, List<TrackingDefinition> siblings, TableLoader.Draft draft, Problems problems) {
+            TrackingDefinition definition,
+            List<TrackingDefinition> siblings,
+            TableLoader.Draft draft,
+            Problems problems) {
         String name = draft.name().quoted();
         if (!session.mayRead("ct.SYS_CHANGE_VERSION", "CHANGETABLE(CHANGES " + name + ", 0) AS ct")) {
-            problems.add("The login cannot read the changes of " + draft.name() + ". Run: GRANT SELECT, VIEW CHANGE TRACKING ON "
-                    + name + " TO " + TableName.quote(draft.user()) + ";");
+            problems.add("The login cannot read the changes of " + draft.name()
+                    + ". Run: GRANT SELECT, VIEW CHANGE TRACKING ON " + name + " TO " + TableName.quote(draft.user())
+                    + ";");
         }
         List<CapturedColumn> columns = draft.columns().stream()
                 .map(column -> new CapturedColumn(column.name(), column.id(), column.type(), column, false))

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 record TrackingPosition(long commit, int tableId, String keyHash, boolean endsCommit) implements Position {
     private static final String HIGHEST_HASH = "f".repeat(20);
     private static final HexFormat HEX = HexFormat.of();
-    private static final Pattern TEXT = Pattern.compile("0000(\\p{XDigit}{16})-(\\p{XDigit}{8})-(\\p{XDigit}{20})-([49])");
+    private static final Pattern TEXT =
+            Pattern.compile("0000(\\p{XDigit}{16})-(\\p{XDigit}{8})-(\\p{XDigit}{20})-([49])");
     private static final Comparator<TrackingPosition> ORDER = Comparator.comparingLong(TrackingPosition::commit)
             .thenComparingInt(TrackingPosition::tableId)
             .thenComparing(TrackingPosition::keyHash)
@@ -73,6 +74,7 @@ record TrackingPosition(long commit, int tableId, String keyHash, boolean endsCo
 
     @Override
     public String toString() {
-        return "0000" + HEX.toHexDigits(commit) + "-" + HEX.toHexDigits(tableId + 1) + "-" + keyHash + (endsCommit ? "-9" : "-4");
+        return "0000" + HEX.toHexDigits(commit) + "-" + HEX.toHexDigits(tableId + 1) + "-" + keyHash
+                + (endsCommit ? "-9" : "-4");
     }
 }

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.http;
 
 import com.sun.net.httpserver.HttpExchange;
 import io.github.mssqlcdc.MssqlCdcComponent;
+import io.github.mssqlcdc.shop.Shop;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.Headers;
 import io.github.mssqlcdc.Control;
+import io.github.mssqlcdc.shop.Shop;
 import io.github.mssqlcdc.support.Clock;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -92,7 +93,8 @@ class HttpExampleTest {
         camel.start();
         for (int attempts = 1; attempts <= 4; attempts++) {
             String attempt = "(attempt " + attempts + ")";
-            until(() -> Control.of(camel.getCamelContext(), "webhook").getStatus().contains(attempt));
+            until(() ->
+                    Control.of(camel.getCamelContext(), "webhook").getStatus().contains(attempt));
             assertThat(posts).hasSize(attempts);
             now.addAndGet(Duration.ofMillis(50L << attempts).toNanos());
         }
