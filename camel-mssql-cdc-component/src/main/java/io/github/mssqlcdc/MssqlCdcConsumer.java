@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Polls SQL Server's change tables, and sends each change through the route. */
 public final class MssqlCdcConsumer extends ScheduledPollConsumer implements ShutdownAware {
-    private static final Status STOPPED = Status.of(Status.Activity.STOPPED, "The consumer is not running");
+    
 
     private final MssqlCdcComponent component;
     private final EndpointSettings settings;
@@ -39,7 +39,8 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     private final ExceptionHandler defaultExceptionHandler = getExceptionHandler();
 
     private volatile @Nullable ChangeEngine engine;
-    private @Nullable MonitorRegistration registration;
+    private volatile Status stopped = stopped();
+private @Nullable MonitorRegistration registration;
 
     MssqlCdcConsumer(MssqlCdcEndpoint endpoint, Processor processor, EndpointSettings settings) {
         super(endpoint, processor);
@@ -64,8 +65,9 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
 
     Status status() {
         ChangeEngine running = engine;
-        return running == null ? STOPPED : running.status();
-    }
+        return running == null ? stopped : running.status(); }
+
+private static Status stopped() { return Status.of(Status.Activity.STOPPED, "The consumer is not running"); }
 
     ConsumerMetrics metrics() {
         return metrics;
@@ -199,14 +201,13 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         if (running == null) {
             return;
         }
-        engine = null;
-        try {
-            component.controls().values().remove(control);
+        stopped = stopped();
+engine = null;
+try (running) { component.controls().values().remove(control);
             if (registration != null) {
                 registration.withdraw();
             }
             jobStopper.stopped();
-            running.close();
         } finally {
             settings.checkpoint().release();
         }

@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import org.apache.camel.support.service.ServiceHelper;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -180,5 +181,18 @@ class OperationsTest extends Scenario {
         context.getRouteController().resumeRoute(ROUTE);
         insert(4);
         expect("INSERT 1", "INSERT 2", "INSERT 2", "INSERT 1", "INSERT 2", "INSERT 4");
+    }
+
+    @Test
+    void movingOnResumesASnapshotAlsoOnAStaleConnection() {
+        insert(3, 4);
+        db.awaitCapture();
+        pauseAt(2);
+        start("parcel?startFrom=snapshot&checkpointTable=dbo.checkpoints&checkpointName=a&checkpointInterval=1h");
+        awaitEvents(2);
+        db.simulator().dropConnections();
+        control().moveTo("latest");
+        ServiceHelper.resumeService(consumer());
+        expect("SNAPSHOT 1", "SNAPSHOT 2", "SNAPSHOT 3", "SNAPSHOT 4");
     }
 }

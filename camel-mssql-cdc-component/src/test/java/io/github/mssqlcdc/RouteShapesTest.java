@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -597,6 +598,27 @@ class RouteShapesTest extends Scenario {
                 .extracting(Received::id)
                 .doesNotHaveDuplicates()
                 .isSorted();
+    }
+
+    @Test
+    void aCheckForDuplicatesDoesNotKeepAGroupWhoseRestIsStillToCome() {
+        sink.failures.set(Integer.MAX_VALUE);
+        AtomicInteger groups = new AtomicInteger();
+        build(t -> t.cdc(BATCH)
+                .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
+                .process(exchange -> {
+                    if (groups.incrementAndGet() == 2) {
+                        throw new IllegalArgumentException("The rest of the group fails once");
+                    }
+                })
+                .doTry()
+                .split(BODY)
+                .process(t.sink)
+                .end()
+                .endDoTry()
+                .doCatch(IllegalStateException.class));
+        runToTheEnd();
+        assertThat(sink.values).endsWith(5, 6, 7, 8);
     }
 
     @Test

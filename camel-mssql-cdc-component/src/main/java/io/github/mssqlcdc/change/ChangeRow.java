@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param before the old row of an update
  * @param mask the update mask of an update
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared, and copies would cost a change most of its speed.
+@SuppressWarnings("ArrayRecordComponent") // Compared only with itself, and copies would cost a change most of its speed.
 public record ChangeRow(
         TableSchema schema,
         Operation operation,

@@ -85,8 +85,7 @@ public final class Checkpointer {
         requireOpen();
         Checkpoint before = done;
         done = checkpoint;
-        if (!save()) {
-            done = before;
+        if (!saveOnAnyConnection()) { done = before;
             throwFailure();
         }
     }
@@ -177,13 +176,15 @@ public final class Checkpointer {
         return failure == null;
     }
 
-    /** Saves once more, and lets the store go. */
+    /** The first attempt may only find that the connection has gone stale. */
+private boolean saveOnAnyConnection() { return save() || save(); }
+
+/** Saves once more, and lets the store go. */
     public synchronized void close() {
         // An interrupt from a forced shutdown would close the file in the middle of the write.
         boolean interrupted = Thread.interrupted();
         try (store) {
-            // The first attempt may only find that the connection has gone stale.
-            if (!closed && !Objects.equals(done, saved) && !save() && !save() && !(failure instanceof HaltException)) {
+            if (!closed && !Objects.equals(done, saved) && !saveOnAnyConnection() && !(failure instanceof HaltException)) {
                 throwFailure();
             }
         } finally {

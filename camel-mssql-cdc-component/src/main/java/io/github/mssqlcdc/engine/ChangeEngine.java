@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * Error, an interrupt or an operator's command, the delivery loop is dropped with all that it has read ahead, and a new one
  * begins from there.
  */
-public final class ChangeEngine {
+public final class ChangeEngine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeEngine.class);
     private static final Duration QUIET_WAIT = Duration.ofSeconds(20);
     private static final String IN_FLIGHT = "An Exchange is still in flight.";
@@ -226,12 +226,8 @@ public final class ChangeEngine {
                 current == null ? null : current.stuckBatch(),
                 status.current(),
                 new OperatorCommands(parts.source(), parts.reading()));
-        FirstCheckpoint next = state.isOpen()
-                ? sourceThread.await(
-                        sourceThread.submit(() -> FirstCheckpoint.of(
-                                parts.source(), parts.reading().startFrom(), command.apply(now))),
-                        state::isOpen)
-                : null;
+        FirstCheckpoint next =
+ state.isOpen() ? sourceThread.await(sourceThread.submit(() -> checked(command, now)), state::isOpen) : null;
         if (next == null) {
             throw new UnavailableException("The consumer has stopped.");
         }
@@ -287,7 +283,8 @@ public final class ChangeEngine {
     }
 
     /** Saves the checkpoint once more, and lets the source and the store go. */
-    public void close() {
+    @Override
+public void close() {
         state.close();
         DeliveryLoop last = loop;
         dropLoop();
@@ -301,5 +298,15 @@ public final class ChangeEngine {
             timers.forEach(RepeatingThread::stop);
             sourceThread.close();
         }
+    }
+
+    /** Runs on the source's thread. */
+    private FirstCheckpoint checked(OperatorCommand command, OperatorCommand.Situation now) {
+        try {
+            parts.source().newest();
+        } catch (UnavailableException stale) {
+            // The next statement has a new connection, and tells whether the server is really away.
+        }
+        return FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), command.apply(now));
     }
 }

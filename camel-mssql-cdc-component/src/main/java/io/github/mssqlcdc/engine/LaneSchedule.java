@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Not safe for several threads by itself.
  */
 final class LaneSchedule {
-    private static final long STATE_BYTES = 200;
+    private static final long CHECKPOINT_BYTES = 200;
 
     /** What has been overtaken must be delivered before a clean stop, and may all belong to one key. */
     private static final int MOST_OVERTAKEN = 200;
@@ -45,7 +45,7 @@ final class LaneSchedule {
             this.number = number;
             this.hashes = hashes;
             this.done = delivery.batch.changes().isEmpty();
-            this.bytes = done ? STATE_BYTES : delivery.batch.last().row().weight();
+            this.bytes = done ? CHECKPOINT_BYTES : delivery.batch.last().row().weight();
         }
     }
 
@@ -54,7 +54,7 @@ final class LaneSchedule {
         Item item = new Item(delivery, delivery.batch.changes().isEmpty() ? count : ++count, hashes);
         Item previous = unfinished.peekLast();
         if (item.done && previous != null && previous.delivery.batch.changes().isEmpty()) {
-            // While one change is stuck, an idle database must not fill the schedule with states.
+            // While one change is stuck, an idle database must not fill the schedule with checkpoints.
             bytes -= unfinished.removeLast().bytes;
         }
         unfinished.add(item);

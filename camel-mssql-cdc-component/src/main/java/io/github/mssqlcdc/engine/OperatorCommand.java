@@ -63,7 +63,7 @@ public interface OperatorCommand {
                 throw new SetupException(
                         "The snapshot of a table without a key would start over, and bring this row again.");
             }
-            LoggerFactory.getLogger(OperatorCommand.class).warn("Skipping the {}.", batch.describe());
+            LoggerFactory.getLogger(OperatorCommand.class).warn("Asked to skip the {}.", batch.describe());
             return batch.checkpoint();
         };
     }

@@ -122,13 +122,18 @@ final class Attempt implements AsyncCallback {
         if (refusal != null) {
             throw new HaltException(refusal);
         }
-        if (failure != null && !rootFailed) {
+        if (failure == null ? hasUnreachedChanges() : !rootFailed) {
             afterHiddenFailure.forEach(Runnable::run);
         }
         return failure;
     }
 
-    /** The action runs if the attempt fails although its Exchange has ended well, and so has called back as for a success. */
+    /** Whether a split of the group was cut short, so that the group is not done even if its Exchange has ended well. */
+    boolean hasUnreachedChanges() {
+        return parts != null && !parts.unreached().isEmpty();
+    }
+
+    /** The action runs if the batch is not done although its Exchange has ended well, and so has called back as for a success. */
     synchronized void onHiddenFailure(Runnable action) {
         afterHiddenFailure = afterHiddenFailure.isEmpty() ? new ArrayList<>() : afterHiddenFailure;
         afterHiddenFailure.add(action);
@@ -142,7 +147,7 @@ final class Attempt implements AsyncCallback {
 
     /** Keeps an Exchange out of a route that can lose it. The start could not see that it leads there. */
     void entering(Route route, Exchange exchange, boolean grouped) {
-        String why = check.refusal(route, grouped);
+        String why = check.guard(route, grouped);
         if (why != null) {
             refuse(why);
             exchange.setRouteStop(true);
@@ -197,6 +202,9 @@ final class Attempt implements AsyncCallback {
     }
 
     void finished(Exchange exchange) {
+if (exchange.equals(root)) {
+return;
+}
         TrackedExchange copy;
         synchronized (this) {
             copy = running == null ? null : running.get(exchange);

@@ -55,7 +55,7 @@ public final class ExchangeSender implements ChangeSink {
 
     /** Throws if the route, or one that it leads to, has a step that can lose changes. */
     public void verify(@Nullable Route start) {
-        String refusal = start == null ? null : check.refusal(start, grouped);
+        String refusal = start == null ? null : check.guard(start, grouped);
         if (refusal != null) {
             throw new SetupException(refusal);
         }
@@ -83,9 +83,11 @@ public final class ExchangeSender implements ChangeSink {
         // Parts that nothing identifies have no headers, which may be why they failed. Alone, each change is its own
         // part.
         boolean singly = group.size() > 1 && group.get(0).equals(failedWithUnknownParts);
-        for (int round = 0; !rest.isEmpty() && !singly; round++) {
+        while (!rest.isEmpty() && !singly) {
             GroupParts parts = new GroupParts(rest);
-            String failure = send(rest, parts, round == 0 ? idSuffix : "-%08x".formatted(round), index, size);
+            // The shorter the rest, the later its id sorts.
+String suffix = rest.size() == group.size() ? idSuffix : "-%08x".formatted(-rest.size());
+String failure = send(rest, parts, suffix, index, size);
             if (failure != null) {
                 failedWithUnknownParts = parts.hasUnknownParts() ? group.get(0) : null;
                 return failure;

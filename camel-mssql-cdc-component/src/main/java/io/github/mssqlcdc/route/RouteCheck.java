@@ -46,7 +46,7 @@ final class RouteCheck {
      * @param grouped whether the Exchange that enters it holds several changes
      */
     @Nullable
-    String refusal(Route route, boolean grouped) {
+    String guard(Route route, boolean grouped) {
         Map<Route, Optional<String>> known = grouped ? ofGroups : ofChanges;
         Optional<String> refusal = known.get(route);
         if (refusal == null) {

@@ -105,7 +105,7 @@ final class TrackedExchange extends SynchronizationAdapter implements SafeCopyPr
     @Override
     public void onComplete(Exchange completed) {
 
-        if (Failure.of(completed) != null) {
+        if (Failure.of(completed) != null || (grouped && attempt.hasUnreachedChanges())) {
             // Camel calls the other callbacks as for a success. An idempotentConsumer would then keep the key, and drop
             // the change when it comes again, unless this is set.
             completed.getExchangeExtension().setFailureHandled(true);

@@ -60,6 +60,6 @@ public final class OperatorCommands {
                             : old == null ? table : table.withSnapshot(old.snapshot()));
         }
         earlier.values().forEach(table -> tables.add(table.left()));
-        return first.withEpoch(checkpoint.epoch().next()).withTables(tables);
+        return first.withEpoch(checkpoint.epoch().next()).withTables(tables).withCursor(first.awaitsSnapshot() ? null : checkpoint.cursor());
     }
 }
