@@ -142,6 +142,9 @@ public final class CdcDatabase implements BeforeEachCallback, AfterEachCallback,
         open = new Open(name, backend);
         try {
             execute("EXEC sys.sp_cdc_enable_db");
+            if (backend instanceof Backend.Simulated) {
+                execute("EXEC sys.sp_configure 'max text repl size', -1; RECONFIGURE");
+            }
         } catch (IllegalStateException e) {
             close();
             throw e;

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stand-in for SQL Server with Change Data Capture, to which the real JDBC driver connects. It is
@@ -53,6 +54,9 @@ public final class CdcSimulator implements AutoCloseable {
     /** Starts a server with an empty database of this name and Latin1 collation. */
     public static CdcSimulator start(String database, String collation) {
         try {
+            if (Collation.named(collation).codePage() != Collation.DEFAULT.codePage()) {
+                throw SqlError.unsupported("a database in another code page than Latin1");
+            }
             return new CdcSimulator(database, Collation.named(collation));
         } catch (SqlError e) {
             throw new IllegalArgumentException(e.getMessage(), e);
@@ -143,7 +147,32 @@ public final class CdcSimulator implements AutoCloseable {
 
     /** While lagging, {@code sys.fn_cdc_get_max_lsn()} answers the first LSN of the mapping table. */
     public void lagReplica(boolean lagging) {
-        host.database().setLagging(lagging);
+        host.database().filters().setLagging(lagging);
+    }
+
+    /**
+     * Acts as the filter predicate of a security policy: queries of the table see only the rows that meet it. CDC, CHANGETABLE and
+     * sys.partitions ignore it, and the catalog does not show it.
+     *
+     * @param predicate a T-SQL condition on the table's columns; null drops the policy
+     */
+    public void filterRows(String table, @Nullable String predicate) {
+        host.database().filters().setPolicy(table, predicate);
+    }
+
+    /** Makes the database report that it is read-only, as a secondary replica does. Writes still work. */
+    public void setSecondary(boolean secondary) {
+        host.server().setSecondary(secondary);
+    }
+
+    /** From now on, the capture instance of a dropped table stays listed, with has_drop_pending set. */
+    public void keepInstancesOfDroppedTables() {
+        host.server().keepInstancesOfDroppedTables();
+    }
+
+    /** Makes OBJECT_ID find a procedure that a cloud provider adds, such as msdb.dbo.rds_cdc_enable_db. */
+    public void addProcedure(String name) {
+        host.server().addProcedure(name);
     }
 
     /** Moves the clock. Past five idle minutes, a running capture job has mapped a new LSN on return. */

@@ -64,7 +64,7 @@ class RightsTest {
         assertThat(row(sql)).containsExactly("reader", 1, 1);
         assertThat(reader().query("SELECT * FROM cdc.change_tables")).hasSize(1);
         assertThat(value(db, "SELECT IS_MEMBER('db_owner') AS o, IS_MEMBER('nobody')"))
-                .isEqualTo("1 null");
+                .isEqualTo("0 null");
     }
 
     @Test

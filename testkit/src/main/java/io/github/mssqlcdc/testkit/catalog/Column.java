@@ -20,13 +20,21 @@ public record Column(
         SqlType type,
         boolean nullable,
         Generator generator,
-        @Nullable AliasType alias) {
+        @Nullable AliasType alias,
+        Definition.Traits traits) {
     public Column(int id, String name, SqlType type, boolean nullable, Generator generator) {
-        this(id, name, type, nullable, generator, null);
+        this(id, name, type, nullable, generator, null, Definition.Traits.NONE);
     }
 
     public static Column of(int id, Definition.ColumnSpec spec, Collation collation) {
-        return new Column(id, spec.name(), spec.type().collateByDefault(collation), spec.nullable(), spec.generator());
+        return new Column(
+                id,
+                spec.name(),
+                spec.type().collateByDefault(collation),
+                spec.nullable(),
+                spec.generator(),
+                null,
+                spec.traits());
     }
 
     /** Columns declared as in CREATE TABLE. */
@@ -61,11 +69,26 @@ public record Column(
     }
 
     public Column withType(SqlType newType, boolean newNullable) {
-        return new Column(id, name, newType, newNullable, generator, newType.equals(type) ? alias : null);
+        return new Column(id, name, newType, newNullable, generator, newType.equals(type) ? alias : null, traits);
     }
 
     public Column withAlias(@Nullable AliasType newAlias) {
-        return new Column(id, name, type, nullable, generator, newAlias);
+        return new Column(id, name, type, nullable, generator, newAlias, traits);
+    }
+
+    public Column withName(String newName) {
+        return new Column(id, newName, type, nullable, generator, alias, traits);
+    }
+
+    public Column asPartitionColumn() {
+        return new Column(
+                id,
+                name,
+                type,
+                nullable,
+                generator,
+                alias,
+                new Definition.Traits(traits.mask(), traits.encrypted(), true));
     }
 
     public int userTypeId() {

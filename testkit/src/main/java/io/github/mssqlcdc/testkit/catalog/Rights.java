@@ -6,7 +6,7 @@ import java.util.List;
 /** What one login may do and see in a database. Use it under the catalog's lock. */
 public record Rights(Catalog catalog, String login) {
     public static final List<String> PERMISSIONS =
-            List.of("SELECT", "INSERT", "UPDATE", "DELETE", "VIEW DEFINITION", "VIEW CHANGE TRACKING");
+            List.of("SELECT", "INSERT", "UPDATE", "DELETE", "VIEW DEFINITION", "VIEW CHANGE TRACKING", "UNMASK");
 
     public static final String DATABASE = "DATABASE::";
     public static final String VIEW_DATABASE_STATE = "VIEW DATABASE STATE";
@@ -107,5 +107,13 @@ public record Rights(Catalog catalog, String login) {
         if (!isSysadmin() && !catalog.server().viewsState(login)) {
             throw new SqlError(300, "VIEW SERVER STATE permission was denied on object 'server', database 'master'.");
         }
+    }
+
+    public boolean unmasksAll() {
+        return isOwner() || catalog.principals().holds(user(), "UNMASK", DATABASE);
+    }
+
+    public boolean unmasks(Table table) {
+        return unmasksAll() || has("UNMASK", table);
     }
 }

@@ -3,6 +3,7 @@ package io.github.mssqlcdc.testkit.catalog;
 import io.github.mssqlcdc.testkit.error.SqlError;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What the databases of one server share: its edition, its Agent and its logins. */
@@ -13,6 +14,10 @@ public final class Server {
     private volatile Edition edition = new Edition(3, "Developer Edition (64-bit)");
     private volatile int majorVersion = 16;
     private volatile boolean agentRunning = true;
+    private volatile boolean secondary;
+    private volatile boolean keepsInstancesOfDroppedTables;
+    private volatile long maxTextReplSize = 65_536;
+    private final Set<String> procedures = ConcurrentHashMap.newKeySet();
 
     public record Edition(int engine, String name) {}
 
@@ -44,6 +49,39 @@ public final class Server {
 
     public void setAgentRunning(boolean agentRunning) {
         this.agentRunning = agentRunning;
+    }
+
+    public boolean isSecondary() {
+        return secondary;
+    }
+
+    public void setSecondary(boolean secondary) {
+        this.secondary = secondary;
+    }
+
+    public boolean keepsInstancesOfDroppedTables() {
+        return keepsInstancesOfDroppedTables;
+    }
+
+    public void keepInstancesOfDroppedTables() {
+        keepsInstancesOfDroppedTables = true;
+    }
+
+    /** In bytes; negative for no limit. */
+    public long maxTextReplSize() {
+        return maxTextReplSize;
+    }
+
+    public void setMaxTextReplSize(long bytes) {
+        maxTextReplSize = bytes;
+    }
+
+    public void addProcedure(String name) {
+        procedures.add(key(name));
+    }
+
+    public boolean hasProcedure(String name) {
+        return procedures.contains(key(name));
     }
 
     public void createLogin(String login, String password) {

@@ -151,7 +151,9 @@ public final class SystemRows {
                     collation == null ? null : collation.name(),
                     column.nullable(),
                     column.isIdentity(),
-                    column.isComputed());
+                    column.isComputed(),
+                    column.traits().encrypted() ? 2 : null,
+                    column.traits().mask() != null);
         }
     }
 
@@ -177,7 +179,16 @@ public final class SystemRows {
         for (Index index : table.indexes()) {
             for (int i = 0; i < index.key().size(); i++) {
                 Index.Part part = index.key().get(i);
-                row(table.objectId(), index.id(), i + 1, part.columnId(), i + 1, part.descending(), false);
+                boolean partitions = table.key(index).get(i).traits().partitions();
+                row(
+                        table.objectId(),
+                        index.id(),
+                        i + 1,
+                        part.columnId(),
+                        i + 1,
+                        part.descending(),
+                        false,
+                        partitions ? 1 : 0);
             }
         }
     }
@@ -191,7 +202,7 @@ public final class SystemRows {
                 instance.startLsn().bytes(),
                 null,
                 instance.netChanges(),
-                null,
+                catalog.findTable(instance.sourceId()).isEmpty() ? true : null,
                 instance.role(),
                 instance.index(),
                 null,
@@ -211,7 +222,7 @@ public final class SystemRows {
                     typed.type().kind().sqlName(),
                     i + 1,
                     column.isComputed(),
-                    null);
+                    column.traits().mask());
         }
     }
 

@@ -25,13 +25,14 @@ public enum SystemView {
     COLUMNS("sys", """
       object_id int, column_id int, name sysname, system_type_id tinyint, user_type_id int,
       max_length smallint, precision tinyint, scale tinyint, collation_name sysname,
-      is_nullable bit, is_identity bit, is_computed bit"""),
+      is_nullable bit, is_identity bit, is_computed bit,
+            encryption_type int, is_masked bit"""),
     INDEXES("sys", """
       object_id int, index_id int, name sysname, is_unique bit, is_primary_key bit,
       is_unique_constraint bit, is_disabled bit, has_filter bit"""),
     INDEX_COLUMNS("sys", """
       object_id int, index_id int, index_column_id int, column_id int, key_ordinal tinyint,
-      is_descending_key bit, is_included_column bit"""),
+      is_descending_key bit, is_included_column bit, partition_ordinal tinyint"""),
     PARTITIONS("sys", "object_id int, index_id int, partition_number int, rows bigint"),
     CHANGE_TRACKING_DATABASES("sys", "database_id int, retention_period int, retention_period_units tinyint"),
     CHANGE_TRACKING_TABLES("sys", "object_id int, min_valid_version bigint, begin_version bigint"),

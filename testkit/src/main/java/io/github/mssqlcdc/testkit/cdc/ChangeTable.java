@@ -54,7 +54,15 @@ final class ChangeTable {
         List<Column> columns = new ArrayList<>(Column.parse(LEADING, collation));
         for (Column column : captured) {
             SqlType type = column.isRowVersion() ? SqlType.sized(Kind.BINARY, 8) : column.type();
-            columns.add(new Column(columns.size() + 1, column.name(), type, true, DefaultValue.NULL, column.alias()));
+            columns.add(new Column(
+                    columns.size() + 1,
+                    column.name(),
+                    type,
+                    true,
+                    DefaultValue.NULL,
+                    column.alias(),
+                    new Definition.Traits(
+                            column.traits().mask(), column.traits().encrypted(), false)));
         }
         int commandId = columns.size() + 1;
         columns.add(new Column(commandId, "__$command_id", SqlType.INT, true, DefaultValue.NULL));
@@ -112,7 +120,8 @@ final class ChangeTable {
                 SqlType type = source.columns().get(places[i]).type();
                 int column = CaptureInstance.LEADING_COLUMNS + i;
                 if (isLogged(type, operation, changed.get(i))) {
-                    row[column] = target.columns().get(column).accept(new Datum(type, image[places[i]]));
+                    row[column] =
+                            target.columns().get(column).accept(throughAVariable(new Datum(type, image[places[i]])));
                 }
             }
         }
@@ -132,5 +141,13 @@ final class ChangeTable {
         byte[] mask = new byte[(places.length + Byte.SIZE - 1) / Byte.SIZE];
         columns.stream().forEach(bit -> mask[mask.length - 1 - bit / Byte.SIZE] |= (byte) (1 << (bit % Byte.SIZE)));
         return mask;
+    }
+
+    /** Capture holds each value in a variable, which has the database's code page whatever the column's is. */
+    private static Datum throughAVariable(Datum value) {
+        SqlType type = value.type();
+        return type.collation() == null || type.collation().codePage() == Collation.DEFAULT.codePage()
+                ? value
+                : value.cast(type.collate(Collation.DEFAULT));
     }
 }

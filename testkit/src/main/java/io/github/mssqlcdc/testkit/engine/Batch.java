@@ -138,9 +138,19 @@ final class Batch implements Environment {
             catalog()
                     .change(() -> new Definer(database, evaluator)
                             .rename(new ProcedureCall(name, "@objname @newname @objtype?", arguments)));
+        } else if (name.equals("sp_configure")) {
+            configure(new ProcedureCall(name, "@configname @configvalue", arguments));
         } else {
             database.procedures.call(name, arguments);
         }
+    }
+
+    private void configure(ProcedureCall call) {
+        Long value = call.value("@configvalue").integer();
+        if (value == null || !call.text("@configname").startsWith("max text repl size")) {
+            throw SqlError.unsupported("this server option");
+        }
+        catalog().server().setMaxTextReplSize(value);
     }
 
     /** The catalog changes outside transactions, and would wait for this one's locks. */
@@ -221,6 +231,11 @@ final class Batch implements Environment {
 
     @Override
     public Optional<Lsn> maxLsn() {
-        return database.maxLsn();
+        return database.filters().maxLsn();
+    }
+
+    @Override
+    public Optional<Condition> rowFilter(Table table) {
+        return database.filters().of(table);
     }
 }

@@ -1,7 +1,6 @@
 package io.github.mssqlcdc.testkit.engine;
 
 import io.github.mssqlcdc.testkit.catalog.Catalog;
-import io.github.mssqlcdc.testkit.catalog.Lsn;
 import io.github.mssqlcdc.testkit.catalog.Rights;
 import io.github.mssqlcdc.testkit.catalog.Server;
 import io.github.mssqlcdc.testkit.catalog.ServerClock;
@@ -41,7 +40,7 @@ public final class Database implements AutoCloseable {
     private final SystemViews views;
     private final Set<String> withheld = ConcurrentHashMap.newKeySet();
     private final AtomicLong rowVersions = new AtomicLong(2000);
-    private volatile boolean lagging;
+    private final RowFilters filters;
 
     /** The committed state of a database at one moment. */
     public record Image(Catalog.State catalog, TransactionLog.State log, Map<Integer, List<@Nullable Object[]>> rows) {}
@@ -54,6 +53,7 @@ public final class Database implements AutoCloseable {
         job = new CaptureJob(catalog, store, log, clock);
         procedures = new CdcProcedures(catalog, store, log, job, clock);
         tracker = new ChangeTracker(catalog, store, log);
+        filters = new RowFilters(catalog, job);
         views = new SystemViews(catalog, store, log);
         job.schedule();
     }
@@ -88,8 +88,8 @@ public final class Database implements AutoCloseable {
         catalog.change(() -> tracker.cleanUp(version));
     }
 
-    public void setLagging(boolean lagging) {
-        this.lagging = lagging;
+    public RowFilters filters() {
+        return filters;
     }
 
     public Image backup() {
@@ -140,10 +140,6 @@ public final class Database implements AutoCloseable {
                 .orElseThrow(() -> SqlError.invalidObject(name));
         rights.require("SELECT", table);
         return table;
-    }
-
-    Optional<Lsn> maxLsn() {
-        return lagging ? job.oldestLsn() : job.maxLsn();
     }
 
     Datum nextRowVersion() {

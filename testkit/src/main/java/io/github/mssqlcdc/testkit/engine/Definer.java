@@ -42,7 +42,7 @@ final class Definer {
         } else if (definition instanceof Definition.CreateType type) {
             catalog.addAlias(schemaOf(type.name()), type.name().name(), type.base(), type.nullable());
         } else if (definition instanceof Definition.CreateTable create) {
-            createTable(create.table(), create.elements());
+            createTable(create.table(), create.elements(), create.partitionColumn());
         } else if (definition instanceof Definition.DropTable drop) {
             dropTable(drop);
         } else if (definition instanceof Definition.Add add) {
@@ -66,8 +66,12 @@ final class Definer {
 
     void rename(ProcedureCall call) {
         String type = call.optionalText("@objtype").orElse("OBJECT");
+        if (type.equalsIgnoreCase("COLUMN")) {
+            renameColumn(call.text("@objname"), call.text("@newname"));
+            return;
+        }
         if (!type.equalsIgnoreCase("OBJECT")) {
-            throw SqlError.unsupported("renaming anything but a table");
+            throw SqlError.unsupported("renaming anything but a table or a column");
         }
         Table table = ObjectName.parse(call.text("@objname"))
                 .flatMap(catalog::findTable)
@@ -75,6 +79,16 @@ final class Definer {
                         new SqlError(15225, "No item by the name of '" + call.text("@objname") + "' could be found."));
         catalog.requireUnused(table.schema(), call.text("@newname"));
         catalog.put(table.rename(call.text("@newname"), now()));
+    }
+
+    private void renameColumn(String qualified, String newName) {
+        ObjectName parts = ObjectName.parse(qualified).orElseThrow(() -> SqlError.invalidColumn(qualified));
+        Table table = table(new ObjectName(null, parts.database(), parts.schemaOrDefault()));
+        Column column = table.column(parts.name(), collation);
+        if (catalog.instancesOf(table).stream().anyMatch(instance -> instance.position(column.id()) >= 0)) {
+            throw new SqlError(4928, "Cannot alter column '" + column.name() + "' because it is 'REPLICATED'.");
+        }
+        migrate(table, table.replace(column.withName(newName), now()));
     }
 
     private void alterDatabase(Definition.AlterDatabase alter) {
@@ -110,7 +124,7 @@ final class Definer {
                 .withAlias(alias);
     }
 
-    private void createTable(ObjectName name, Definition.Elements elements) {
+    private void createTable(ObjectName name, Definition.Elements elements, @Nullable String partitionColumn) {
         String schema = schemaOf(name);
         if (name.name().startsWith("#")) {
             throw SqlError.unsupported("temporary tables");
@@ -120,6 +134,9 @@ final class Definer {
         Table empty =
                 new Table(catalog.nextObjectId(), schema, name.name(), false, List.of(), List.of(), 0, 0, now, now);
         Table table = extend(empty, elements);
+        if (partitionColumn != null) {
+            table = table.replace(table.column(partitionColumn, collation).asPartitionColumn(), now);
+        }
         database.store.create(table, List.of());
         catalog.put(table);
     }
@@ -132,7 +149,9 @@ final class Definer {
             }
             database.store.drop(table);
             catalog.remove(table);
-            catalog.instancesOf(table).forEach(database.procedures::drop);
+            if (!catalog.server().keepsInstancesOfDroppedTables()) {
+                catalog.instancesOf(table).forEach(database.procedures::drop);
+            }
         } else if (!drop.ifExists()) {
             throw new SqlError(
                     3701,
@@ -233,7 +252,8 @@ final class Definer {
             SqlType type = evaluator
                     .evaluate(computed.formula(), columns, new Object[columns.size()])
                     .type();
-            return column.withType((type.kind() == Kind.NULL ? SqlType.INT : type).collateByDefault(collation), true);
+            return column.withType(
+                    (type.kind() == Kind.NULL ? SqlType.INT : type).collateByDefault(collation), column.nullable());
         }
         return column;
     }

@@ -18,7 +18,7 @@ record RowBuilder(Database database, Evaluator evaluator, Table table) {
         for (int i = 0; i < row.length; i++) {
             Column column = table.columns().get(i);
             Datum value = given[i];
-            row[i] = column.accept(value == null ? generate(column) : value);
+            row[i] = column.isComputed() ? null : column.accept(value == null ? generate(column) : value);
             if (value != null && column.isIdentity() && row[i] instanceof Long explicit) {
                 database.catalog.passIdentity(table, explicit);
             }

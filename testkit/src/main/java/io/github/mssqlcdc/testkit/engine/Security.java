@@ -43,7 +43,7 @@ record Security(Database database, Rights rights) {
     }
 
     void authorizeProcedure(String name) {
-        if (Set.of("sp_cdc_enable_db", "sp_cdc_disable_db").contains(name) && !rights.isSysadmin()) {
+        if (Set.of("sp_cdc_enable_db", "sp_cdc_disable_db", "sp_configure").contains(name) && !rights.isSysadmin()) {
             throw new SqlError(
                     22902,
                     "Caller is not authorized to initiate the requested action. Sysadmin privileges are required.");
@@ -76,8 +76,8 @@ record Security(Database database, Rights rights) {
                         "Permissions at the server scope can only be granted when the current database is master");
             }
             server.grantViewState(grant.login());
-        } else if (access instanceof Access.GrantDatabaseState grant) {
-            principals.grant(Rights.VIEW_DATABASE_STATE, Rights.DATABASE, grant.grantee());
+        } else if (access instanceof Access.GrantOnDatabase grant) {
+            principals.grant(grant.permission(), Rights.DATABASE, grant.grantee());
         } else if (access instanceof Access.CreateUser user) {
             server.requireLogin(user.login(), 15007);
             principals.createUser(user.name(), user.login());

@@ -10,6 +10,7 @@ import io.github.mssqlcdc.testkit.cdc.TransactionLog;
 import io.github.mssqlcdc.testkit.storage.Store;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** Stores a system view in H2 when it is read, and again whenever the catalog has changed. */
 final class SystemViews {
@@ -18,6 +19,7 @@ final class SystemViews {
     private final TransactionLog log;
     private final Map<Copy, Table> definitions = new HashMap<>();
     private final Map<Integer, Long> storedVersions = new HashMap<>();
+    private final Map<Integer, OptionalLong> countedAt = new HashMap<>();
 
     /** Logins see different rows, so each has its own copy of a view. */
     private record Copy(SystemView view, String login) {}
@@ -48,10 +50,13 @@ final class SystemViews {
             rights.requireMsdb();
         }
         Table table = definition(new Copy(view, rights.login()));
+        // Counting thousands of tables for each query would be slow.
+        OptionalLong commits = store.commits().count();
+        boolean recounts = !commits.equals(countedAt.put(table.objectId(), commits)) || commits.isEmpty();
         Long stored = storedVersions.put(table.objectId(), catalog.version());
         if (stored == null) {
             store.create(table, SystemRows.of(view, rights, store::count, log::hasUnread));
-        } else if (stored != catalog.version() || view.isLive()) {
+        } else if (stored != catalog.version() || (view == SystemView.PARTITIONS ? recounts : view.isLive())) {
             store.replaceRows(table, SystemRows.of(view, rights, store::count, log::hasUnread));
         }
         return table;

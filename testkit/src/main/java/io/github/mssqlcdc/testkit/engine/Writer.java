@@ -15,6 +15,7 @@ import io.github.mssqlcdc.testkit.tsql.Condition;
 import io.github.mssqlcdc.testkit.tsql.Expression;
 import io.github.mssqlcdc.testkit.tsql.ObjectName;
 import io.github.mssqlcdc.testkit.types.Datum;
+import io.github.mssqlcdc.testkit.types.TextBytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -128,7 +129,28 @@ final class Writer {
         return builder.insert(given);
     }
 
+    /** The application's own write fails if it gives a captured table a value that is too long to replicate. */
+    private void requireReplicable(Column column, @Nullable Object value) {
+        long limit = catalog.server().maxTextReplSize();
+        if (tracked && limit >= 0 && column.type().isMax()) {
+            int bytes = value instanceof String text
+                    ? TextBytes.encode(text, column.type()).length
+                    : value instanceof byte[] binary ? binary.length : 0;
+            if (bytes > limit) {
+                throw new SqlError(
+                        7139,
+                        "Length of LOB data (" + bytes + ") to be replicated exceeds configured maximum " + limit
+                                + ".");
+            }
+        }
+    }
+
     private int insert(List<@Nullable Object[]> rows) {
+        for (int i = 0; i < table.columns().size(); i++) {
+            for (@Nullable Object[] row : rows) {
+                requireReplicable(table.columns().get(i), row[i]);
+            }
+        }
         connection.insert(table, rows);
         if (tracksKeys) {
             transaction.keyChanges().inserted(table, rows);
@@ -165,7 +187,9 @@ final class Writer {
         for (@Nullable Object[] found : locked.values()) {
             @Nullable Object[] row = Arrays.copyOf(found, width);
             for (int i = 0; i < assigned.size(); i++) {
-                row[table.position(assigned.get(i).id())] = assigned.get(i).accept(locked.datum(found, width + i));
+                Object value = assigned.get(i).accept(locked.datum(found, width + i));
+                requireReplicable(assigned.get(i), value);
+                row[table.position(assigned.get(i).id())] = value;
             }
             builder.refresh(row);
             before.add(Arrays.copyOf(found, width));
@@ -173,7 +197,16 @@ final class Writer {
         }
         // Uniqueness holds at the end of the statement, not row by row.
         connection.delete(table, before);
-        connection.insert(table, after);
+        // Under its old row id, H2's index would keep the old spelling of a key that compares as equal.
+        boolean indexed =
+                table.indexes().stream().anyMatch(index -> assigned.stream().anyMatch(index::covers));
+        connection.insert(
+                table,
+                indexed
+                        ? after.stream()
+                                .<@Nullable Object[]>map(row -> Arrays.copyOf(row, width - 1))
+                                .toList()
+                        : after);
         if (tracksKeys) {
             transaction.keyChanges().updated(table, before, after);
         }

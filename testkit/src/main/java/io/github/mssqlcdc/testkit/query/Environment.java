@@ -5,6 +5,7 @@ import io.github.mssqlcdc.testkit.catalog.Lsn;
 import io.github.mssqlcdc.testkit.catalog.Rights;
 import io.github.mssqlcdc.testkit.catalog.ServerClock;
 import io.github.mssqlcdc.testkit.catalog.Table;
+import io.github.mssqlcdc.testkit.tsql.Condition;
 import io.github.mssqlcdc.testkit.tsql.ObjectName;
 import io.github.mssqlcdc.testkit.types.Datum;
 import java.util.Optional;
@@ -24,6 +25,9 @@ public interface Environment {
     Table readTable(ObjectName name);
 
     Datum variable(String name);
+
+    /** What a row must meet for a query to see it. */
+    Optional<Condition> rowFilter(Table table);
 
     Optional<Lsn> maxLsn();
 

@@ -62,7 +62,7 @@ public final class Evaluator {
     public Rows lock(Table table, @Nullable Condition where, List<Expression> expressions) {
         Operands operands = newOperands();
         String alias = operands.bindings().newAlias();
-        Scope scope = new Scope(null, Scope.entries(table, table.name(), alias));
+        Scope scope = new Scope(null, Scope.entries(table, table.name(), alias, false));
         ExpressionTranslator translator = new ExpressionTranslator(environment, operands, scope);
         List<Operand> outputs = new ArrayList<>(
                 scope.entries().stream().map(Scope.Entry::operand).toList());

@@ -17,15 +17,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Types the expressions of one scope and translates them. */
 final class ExpressionTranslator {
     private static final Pattern UNREPEATABLE = Pattern.compile(
-            "NEWID|GET(UTC)?DATE|SYS(UTC)?DATETIME.*|CURRENT_TIME.*|SERVERPROPERTY|SYS\\.FN_CDC_GET_.*|CHANGE_TRACKING_.*");
+            "NEWID|GET(UTC)?DATE|SYS(UTC)?DATETIME.*|CURRENT_TIME.*|SERVERPROPERTY|DATABASEPROPERTYEX|SYS\\.FN_CDC_GET_.*|CHANGE_TRACKING_.*");
 
     private final Environment environment;
     private final Operands operands;
     private final Scope scope;
+    private @Nullable String mask;
 
     ExpressionTranslator(Environment environment, Operands operands, Scope scope) {
         this.environment = environment;
@@ -39,7 +41,9 @@ final class ExpressionTranslator {
         } else if (expression instanceof Expression.Variable variable) {
             return new Constant(environment.variable(variable.name()));
         } else if (expression instanceof Expression.ColumnName column) {
-            return scope.resolve(column, environment.catalog().collation());
+            Scope.Entry entry = scope.resolve(column, environment.catalog().collation());
+            mask = entry.mask() == null ? mask : entry.mask();
+            return entry.operand();
         } else if (expression instanceof Expression.Cast cast) {
             return cast(translate(cast.operand()), cast.type(), cast.style());
         } else if (expression instanceof Expression.Collate collate) {
@@ -59,6 +63,21 @@ final class ExpressionTranslator {
         throw new SqlError(102, "Incorrect syntax near '*'.");
     }
 
+    /** An item of a select list, which is masked if it reads a masked column. */
+    Operand translateOutput(Expression expression) {
+        mask = null;
+        Operand plain = translate(expression);
+        if (mask == null) {
+            return plain;
+        }
+        String function = expression instanceof Expression.ColumnName ? mask : Masks.DEFAULT;
+        return operands.compute(plain.type(), List.of(plain), values -> Masks.apply(function, values.get(0)));
+    }
+
+    boolean lastOutputWasMasked() {
+        return mask != null;
+    }
+
     String translate(Condition condition) {
         if (condition instanceof Condition.Comparison comparison) {
             return compare(translate(comparison.left()), comparison.operator(), translate(comparison.right()));
@@ -72,6 +91,10 @@ final class ExpressionTranslator {
             return operands.sql(translate(test.operand())) + " IS NULL";
         } else if (condition instanceof Condition.Like like) {
             return like(like);
+        } else if (condition instanceof Condition.InList in) {
+            return inList(
+                    translate(in.operand()),
+                    in.values().stream().map(this::translate).toList());
         } else if (condition instanceof Condition.In in) {
             Fragment candidates = scalar(in.query());
             return operands.sql(translate(in.operand())) + " IN " + candidates.sql();
@@ -93,6 +116,19 @@ final class ExpressionTranslator {
             return operands.sql(left, type) + " >= " + operands.bindings().value(type, successor);
         }
         return operands.sql(left, type) + " " + operator + " " + operands.sql(right, type);
+    }
+
+    /** H2 is quick on a long list only if it is of literals. */
+    private String inList(Operand left, List<Operand> values) {
+        if (left.type().family() == Family.INTEGER
+                && values.stream()
+                        .allMatch(value -> value instanceof Constant constant
+                                && constant.datum().value() instanceof Long)) {
+            return values.stream()
+                    .map(value -> String.valueOf(((Constant) value).datum().value()))
+                    .collect(Collectors.joining(", ", operands.sql(left) + " IN (", ")"));
+        }
+        return values.stream().map(value -> compare(left, "=", value)).collect(Collectors.joining(" OR ", "(", ")"));
     }
 
     private String like(Condition.Like like) {

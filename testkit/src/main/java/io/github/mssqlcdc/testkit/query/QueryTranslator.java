@@ -96,13 +96,17 @@ final class QueryTranslator {
                 if (all.isEmpty()) {
                     throw new SqlError(263, "Must specify table to select from.");
                 }
+                if (all.stream().anyMatch(entry -> entry.mask() != null)) {
+                    throw SqlError.unsupported("SELECT * of masked columns");
+                }
                 all.forEach(entry -> outputs.add(new Output(entry.name(), null, entry.operand())));
             } else {
                 String implied = item.expression() instanceof Expression.ColumnName column ? column.name() : "";
+                Operand operand = expressions.translateOutput(item.expression());
                 outputs.add(new Output(
                         Objects.requireNonNullElse(item.alias(), implied),
-                        item.expression(),
-                        expressions.translate(item.expression())));
+                        expressions.lastOutputWasMasked() ? null : item.expression(),
+                        operand));
             }
         }
         return new Branch(select, expressions, outputs, from.toString());
@@ -146,8 +150,12 @@ final class QueryTranslator {
         String alias = operands.bindings().newAlias();
         if (join.source() instanceof Query.Named named) {
             Table table = environment.readTable(named.name());
-            entries.addAll(Scope.entries(table, Objects.requireNonNullElse(join.alias(), table.name()), alias));
-            return Layout.name(table) + " " + alias;
+            entries.addAll(Scope.entries(
+                    table,
+                    Objects.requireNonNullElse(join.alias(), table.name()),
+                    alias,
+                    !environment.rights().unmasks(table)));
+            return visibleRows(table) + " " + alias;
         }
         String source = Objects.requireNonNullElse(join.alias(), "");
         if (join.source() instanceof Query.Series series) {
@@ -175,6 +183,18 @@ final class QueryTranslator {
                     source, names.get(i), new Operand.Fragment(inner.types().get(i), alias + ".C" + (i + 1) + "_")));
         }
         return "(" + inner.sql() + ") " + alias;
+    }
+
+    private String visibleRows(Table table) {
+        return environment
+                .rowFilter(table)
+                .map(filter -> {
+                    String alias = operands.bindings().newAlias();
+                    Scope scope = new Scope(null, Scope.entries(table, table.name(), alias, false));
+                    return "(SELECT * FROM " + Layout.name(table) + " " + alias + " WHERE "
+                            + new ExpressionTranslator(environment, operands, scope).translate(filter) + ")";
+                })
+                .orElse(Layout.name(table));
     }
 
     private String render(Branch branch, List<SqlType> types, String order) {

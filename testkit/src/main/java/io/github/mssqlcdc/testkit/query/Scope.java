@@ -12,23 +12,34 @@ import org.jspecify.annotations.Nullable;
 record Scope(@Nullable Scope outer, List<Entry> entries) {
     static final Scope EMPTY = new Scope(null, List.of());
 
-    record Entry(String source, String name, Operand operand) {}
+    record Entry(
+            String source,
+            String name,
+            Operand operand,
+            @Nullable String mask) {
+        Entry(String source, String name, Operand operand) {
+            this(source, name, operand, null);
+        }
+    }
 
-    static List<Entry> entries(Table table, String source, String alias) {
+    static List<Entry> entries(Table table, String source, String alias, boolean masks) {
         return table.columns().stream()
                 .map(column -> new Entry(
-                        source, column.name(), new Operand.Fragment(column.type(), alias + "." + Layout.name(column))))
+                        source,
+                        column.name(),
+                        new Operand.Fragment(column.type(), alias + "." + Layout.name(column)),
+                        masks ? column.traits().mask() : null))
                 .toList();
     }
 
-    Operand resolve(ColumnName column, Collation collation) {
+    Entry resolve(ColumnName column, Collation collation) {
         List<Entry> matches = of(column.qualifier(), collation).stream()
                 .filter(entry -> collation.same(entry.name(), column.name()))
                 .toList();
         if (matches.size() > 1) {
             throw new SqlError(209, "Ambiguous column name '" + column.name() + "'.");
         } else if (matches.size() == 1) {
-            return matches.get(0).operand();
+            return matches.get(0);
         } else if (outer == null) {
             throw SqlError.invalidColumn(column.name());
         }

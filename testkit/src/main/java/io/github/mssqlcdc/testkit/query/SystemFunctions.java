@@ -9,6 +9,7 @@ import io.github.mssqlcdc.testkit.catalog.Table;
 import io.github.mssqlcdc.testkit.catalog.TrackedTable;
 import io.github.mssqlcdc.testkit.error.SqlError;
 import io.github.mssqlcdc.testkit.tsql.ObjectName;
+import io.github.mssqlcdc.testkit.types.Collation;
 import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import java.util.Locale;
@@ -41,12 +42,14 @@ record SystemFunctions(Environment environment, Catalog catalog) {
                         SqlType.INT,
                         1,
                         a -> catalog.principals().isRole(a.text(0))
-                                ? bit(environment.rights().isMember(a.text(0)))
+                                ? bit(!environment.rights().user().equals("dbo")
+                                        && environment.rights().isMember(a.text(0)))
                                 : null);
             case "HAS_PERMS_BY_NAME" ->
                 Builtin.of(
                         SqlType.INT,
                         3,
+                        5,
                         a -> bit(hasPermission(a.text(0), a.text(1), a.text(2).toUpperCase(Locale.ROOT))));
             case "CURRENT_TIMEZONE_ID" ->
                 since(
@@ -64,6 +67,8 @@ record SystemFunctions(Environment environment, Catalog catalog) {
                                 a -> WindowsZones.displayNameOf(
                                         environment.clock().zone())));
             case "SERVERPROPERTY" -> Builtin.of(SqlType.SYSNAME, 1, a -> serverProperty(a.text(0)));
+            case "DATABASEPROPERTYEX" -> Builtin.of(SqlType.SYSNAME, 2, a -> databaseProperty(a.text(1)));
+            case "COLLATIONPROPERTY" -> Builtin.of(SqlType.INT, 2, a -> collationProperty(a.text(0), a.text(1)));
             case "OBJECT_ID" -> Builtin.of(SqlType.INT, 1, 2, this::objectId);
             case "OBJECT_NAME" ->
                 Builtin.of(
@@ -122,11 +127,29 @@ record SystemFunctions(Environment environment, Catalog catalog) {
         };
     }
 
+    private String databaseProperty(String name) {
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "updateability" -> catalog.server().isSecondary() ? "READ_ONLY" : "READ_WRITE";
+            case "collation" -> catalog.collation().name();
+            default -> throw SqlError.unsupported("the database property " + name);
+        };
+    }
+
+    private static Long collationProperty(String collation, String name) {
+        if (!name.equalsIgnoreCase("CodePage")) {
+            throw SqlError.unsupported("the collation property " + name);
+        }
+        return (long) Collation.named(collation).codePage();
+    }
+
     private Optional<Table> table(String name) {
         return ObjectName.parse(name).flatMap(environment::findTable);
     }
 
     private @Nullable Long objectId(Builtin.Arguments arguments) {
+        if (catalog.server().hasProcedure(arguments.text(0))) {
+            return 1L;
+        }
         return table(arguments.text(0))
                 .filter(table -> arguments.count() == 1
                         || arguments
@@ -210,7 +233,11 @@ record SystemFunctions(Environment environment, Catalog catalog) {
                         .filter(schema -> rights.hasOnSchema(permission, schema))
                         .isPresent();
             case "OBJECT" ->
-                table(name).filter(table -> rights.has(permission, table)).isPresent();
+                table(name)
+                        .filter(table ->
+                                permission.equals("UNMASK") ? rights.unmasks(table) : rights.has(permission, table))
+                        .isPresent();
+            case "DATABASE" -> permission.equals("UNMASK") ? rights.unmasksAll() : rights.isOwner();
             default -> throw SqlError.unsupported("the securable class " + securableClass);
         };
     }

@@ -61,6 +61,7 @@ final class TextFunctions {
                         SqlType.sized(Kind.VARBINARY, 8000),
                         2,
                         a -> hash(a.text(0), a.values().get(1)));
+            case "CHECKSUM" -> Builtin.of(SqlType.INT, 1, a -> checksum(a.text(0), first));
             case "ABS" ->
                 Builtin.of(
                         first,
@@ -120,5 +121,12 @@ final class TextFunctions {
             return text.length() * (type.kind().isUnicode() ? 2L : 1L);
         }
         return value instanceof byte[] bytes ? bytes.length : type.length();
+    }
+
+    /** Texts that compare as equal have the same checksum. Its value is not SQL Server's. */
+    private static long checksum(String text, SqlType type) {
+        return Objects.requireNonNullElse(type.collation(), Collation.DEFAULT)
+                .key(text.stripTrailing())
+                .hashCode();
     }
 }

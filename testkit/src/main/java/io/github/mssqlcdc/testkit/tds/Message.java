@@ -1,11 +1,12 @@
 package io.github.mssqlcdc.testkit.tds;
 
+import io.github.mssqlcdc.testkit.types.SqlType;
+import io.github.mssqlcdc.testkit.types.TextBytes;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 
 /** A whole message from the client, joined from its packets, and a cursor over its bytes. */
 final class Message {
@@ -90,6 +91,6 @@ final class Message {
     }
 
     String text(int characters) {
-        return new String(bytes(characters * 2), StandardCharsets.UTF_16LE);
+        return TextBytes.decode(bytes(characters * 2), SqlType.NVARCHAR_MAX);
     }
 }

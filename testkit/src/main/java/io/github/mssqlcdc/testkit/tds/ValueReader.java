@@ -1,13 +1,13 @@
 package io.github.mssqlcdc.testkit.tds;
 
 import io.github.mssqlcdc.testkit.error.SqlError;
-import io.github.mssqlcdc.testkit.types.Conversion;
 import io.github.mssqlcdc.testkit.types.Datum;
 import io.github.mssqlcdc.testkit.types.Family;
 import io.github.mssqlcdc.testkit.types.Guids;
 import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import io.github.mssqlcdc.testkit.types.Temporals;
+import io.github.mssqlcdc.testkit.types.TextBytes;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -143,6 +143,6 @@ record ValueReader(Message in) {
     }
 
     private static Datum decode(SqlType type, byte[] bytes) {
-        return new Datum(type, type.family() == Family.TEXT ? new String(bytes, Conversion.charset(type)) : bytes);
+        return new Datum(type, type.family() == Family.TEXT ? TextBytes.decode(bytes, type) : bytes);
     }
 }

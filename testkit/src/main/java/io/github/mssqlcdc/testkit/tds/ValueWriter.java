@@ -1,12 +1,12 @@
 package io.github.mssqlcdc.testkit.tds;
 
 import io.github.mssqlcdc.testkit.types.Collation;
-import io.github.mssqlcdc.testkit.types.Conversion;
 import io.github.mssqlcdc.testkit.types.Family;
 import io.github.mssqlcdc.testkit.types.Guids;
 import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import io.github.mssqlcdc.testkit.types.Temporals;
+import io.github.mssqlcdc.testkit.types.TextBytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -54,7 +54,7 @@ record ValueWriter(PacketWriter out) {
 
     void value(SqlType type, @Nullable Object value) {
         if (type.family() == Family.TEXT || type.family() == Family.BINARY) {
-            string(type, value instanceof String text ? text.getBytes(Conversion.charset(type)) : (byte[]) value);
+            string(type, value instanceof String text ? TextBytes.encode(text, type) : (byte[]) value);
         } else if (value == null) {
             out.u8(0);
         } else {

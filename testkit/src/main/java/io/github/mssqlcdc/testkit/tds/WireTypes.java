@@ -52,6 +52,8 @@ final class WireTypes {
     }
 
     static void writeCollation(PacketWriter out, Collation collation) {
-        out.bytes(HexFormat.of().parseHex(collation.caseSensitive() ? "0904c00033" : "0904d00034"));
+        String latin = collation.caseSensitive() ? "0904c00033" : "0904d00034";
+        String greek = collation.caseSensitive() ? "0804c00000" : "0804d00000";
+        out.bytes(HexFormat.of().parseHex(collation.codePage() == 1252 ? latin : greek));
     }
 }

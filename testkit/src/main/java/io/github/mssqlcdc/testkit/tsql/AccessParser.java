@@ -31,7 +31,9 @@ record AccessParser(Tokens tokens) {
         } else if (tokens.accept("GRANT", "VIEW", "SERVER", "STATE", "TO")) {
             return new Access.GrantServerState(tokens.name());
         } else if (tokens.accept("GRANT", "VIEW", "DATABASE", "STATE", "TO")) {
-            return new Access.GrantDatabaseState(grantee());
+            return new Access.GrantOnDatabase("VIEW DATABASE STATE", grantee());
+        } else if (tokens.accept("GRANT", "UNMASK", "TO")) {
+            return new Access.GrantOnDatabase("UNMASK", grantee());
         }
         tokens.expect("GRANT");
         List<String> permissions = tokens.separated(",", this::permission);
@@ -57,7 +59,7 @@ record AccessParser(Tokens tokens) {
 
     private String permission() {
         String keyword = tokens.peek().keyword();
-        if (tokens.acceptAny("SELECT", "INSERT", "UPDATE", "DELETE")) {
+        if (tokens.acceptAny("SELECT", "INSERT", "UPDATE", "DELETE", "UNMASK")) {
             return keyword;
         } else if (tokens.accept("VIEW", "CHANGE", "TRACKING")) {
             return "VIEW CHANGE TRACKING";

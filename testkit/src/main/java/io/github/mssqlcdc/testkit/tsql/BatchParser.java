@@ -57,6 +57,13 @@ public final class BatchParser {
         return names;
     }
 
+    public static Condition condition(String text) {
+        BatchParser parser = new BatchParser(text);
+        Condition condition = parser.expressions.condition();
+        parser.tokens.expect(TokenType.END);
+        return condition;
+    }
+
     private List<Command> commandsUntil(BooleanSupplier end) {
         List<Command> commands = new ArrayList<>();
         while (!end.getAsBoolean()) {
@@ -106,6 +113,7 @@ public final class BatchParser {
                 yield TransactionControl.valueOf(first.keyword());
             }
             case "EXEC", "EXECUTE" -> execute();
+            case "RECONFIGURE" -> NOTHING;
             case "USE" -> new Command.Use(tokens.name());
             case "MERGE", "WITH", "DENY", "REVOKE", "SAVE", "WAITFOR", "BACKUP", "RESTORE", "DBCC" ->
                 throw SqlError.unsupported("the statement " + first.keyword());

@@ -65,7 +65,7 @@ public sealed interface Command {
 
         record GrantServerState(String login) implements Access {}
 
-        record GrantDatabaseState(String grantee) implements Access {}
+        record GrantOnDatabase(String permission, String grantee) implements Access {}
 
         record CreateUser(String name, String login) implements Access {}
 

@@ -17,5 +17,7 @@ public sealed interface Condition {
 
     record In(Expression operand, Query query) implements Condition {}
 
+    record InList(Expression operand, List<Expression> values) implements Condition {}
+
     record Exists(Query query) implements Condition {}
 }

@@ -10,7 +10,8 @@ public sealed interface Definition {
 
     record CreateType(ObjectName name, SqlType base, boolean nullable) implements Definition {}
 
-    record CreateTable(ObjectName table, Elements elements) implements Definition {}
+    record CreateTable(
+            ObjectName table, Elements elements, @Nullable String partitionColumn) implements Definition {}
 
     record DropTable(ObjectName table, boolean ifExists) implements Definition {}
 
@@ -47,7 +48,21 @@ public sealed interface Definition {
             SqlType type,
             boolean nullable,
             Generator generator,
-            @Nullable AliasUse alias) {}
+            @Nullable AliasUse alias,
+            Traits traits) {}
+
+    /**
+     * What else a column can be declared with.
+     *
+     * @param mask the function of its dynamic data mask
+     * @param partitions whether the table is partitioned by it
+     */
+    record Traits(@Nullable String mask, boolean encrypted, boolean partitions) {
+        public static final Traits NONE = new Traits(null, false, false);
+    }
+
+    /** A partition function or scheme. Rows are not stored by partition, so it is only accepted. */
+    record Partitioning() implements Definition {}
 
     /** An alias type, whose nullability a column inherits unless it states its own. */
     record AliasUse(ObjectName name, boolean inheritsNullability) {}

@@ -30,7 +30,13 @@ final class DefinitionParser {
         if (tokens.accept("CREATE", "SCHEMA")) {
             return new Definition.CreateSchema(tokens.name());
         } else if (tokens.accept("CREATE", "TABLE")) {
-            return new Definition.CreateTable(tokens.objectName(), tokens.parenthesized(this::elements));
+            return new Definition.CreateTable(
+                    tokens.objectName(), tokens.parenthesized(this::elements), partitionColumn());
+        } else if (tokens.accept("CREATE", "PARTITION")) {
+            while (!tokens.at(TokenType.END) && !tokens.peek().is(";")) {
+                tokens.next();
+            }
+            return new Definition.Partitioning();
         } else if (tokens.accept("CREATE", "TYPE")) {
             ObjectName name = tokens.objectName();
             tokens.expect("FROM");
@@ -50,6 +56,14 @@ final class DefinitionParser {
         }
         tokens.expect("ALTER", "TABLE");
         return alterTable(tokens.objectName());
+    }
+
+    private @Nullable String partitionColumn() {
+        if (!tokens.accept("ON")) {
+            return null;
+        }
+        tokens.name();
+        return tokens.peek().is("(") ? tokens.parenthesized(tokens::name) : null;
     }
 
     private Definition.Setting setting() {
@@ -147,10 +161,17 @@ final class DefinitionParser {
             Definition.Generator formula =
                     new Definition.Computed(queries.expressions().expression());
             tokens.accept("PERSISTED");
-            return new ColumnSpec(name, SqlType.NULL, true, formula, null);
+            boolean nullable = !tokens.accept("NOT", "NULL");
+            String constraint = constraintName();
+            if (tokens.peek().is("PRIMARY") || tokens.peek().is("UNIQUE")) {
+                indexes.add(new IndexSpec(constraint, keyRole(), List.of(new KeyPart(name, false)), false));
+            }
+            return new ColumnSpec(name, SqlType.NULL, nullable, formula, null, Definition.Traits.NONE);
         }
         ObjectName alias = TypeParser.atAlias(tokens) ? tokens.objectName() : null;
         SqlType type = alias == null ? TypeParser.parse(tokens, TypeParser.DECLARED_LENGTH) : SqlType.NULL;
+        String mask = null;
+        boolean encrypted = false;
         boolean statedNull = false;
         boolean nullable = type.kind() != Kind.TIMESTAMP;
         Definition.Generator generator = Definition.DefaultValue.NULL;
@@ -165,6 +186,12 @@ final class DefinitionParser {
                 statedNull = true;
             } else if (tokens.accept("DEFAULT")) {
                 generator = new Definition.DefaultValue(queries.expressions().expression());
+            } else if (tokens.accept("MASKED", "WITH", "(", "FUNCTION", "=")) {
+                mask = tokens.expect(TokenType.STRING);
+                tokens.expect(")");
+            } else if (tokens.accept("ENCRYPTED", "WITH")) {
+                encrypted = true;
+                tokens.parenthesizedList(this::encryptionSetting);
             } else if (tokens.accept("IDENTITY")) {
                 generator = identity();
                 nullable = false;
@@ -176,9 +203,16 @@ final class DefinitionParser {
                         type,
                         nullable,
                         generator,
-                        alias == null ? null : new Definition.AliasUse(alias, !statedNull));
+                        alias == null ? null : new Definition.AliasUse(alias, !statedNull),
+                        new Definition.Traits(mask, encrypted, false));
             }
         }
+    }
+
+    private Token encryptionSetting() {
+        tokens.name();
+        tokens.expect("=");
+        return tokens.next();
     }
 
     private Definition.Identity identity() {

@@ -21,6 +21,8 @@ final class ExpressionParser {
     private static final Set<String> PRODUCTS = Set.of("*", "/", "%");
     private static final Set<String> AFTER_OPERAND = Set.of("IS", "IN", "LIKE", "BETWEEN", "NOT", "COLLATE", "AT");
     private static final Set<String> METHODS = Set.of("ToString", "AsTextZM");
+    // A property, and so without parentheses.
+    private static final String SRID = "STSrid";
     private static final Set<String> RESERVED_FUNCTIONS = Set.of("COALESCE", "LEFT", "RIGHT");
     private static final Set<String> DATE_PART_FUNCTIONS = Set.of("DATEPART", "DATEADD", "DATEDIFF", "DATEDIFF_BIG");
 
@@ -86,8 +88,7 @@ final class ExpressionParser {
         if (tokens.peek(1).is("SELECT")) {
             return new Condition.In(left, tokens.parenthesized(query));
         }
-        return new Condition.Junction(
-                "OR", tokens.parenthesizedList(() -> new Condition.Comparison("=", left, expression())));
+        return new Condition.InList(left, tokens.parenthesizedList(this::expression));
     }
 
     Expression expression() {
@@ -164,6 +165,8 @@ final class ExpressionParser {
         String owner = name.schema();
         if (owner != null && METHODS.contains(name.name()) && tokens.peek().is("(")) {
             return method(new Expression.ColumnName(name.database(), owner), name.name());
+        } else if (owner != null && name.name().equals(SRID)) {
+            return method(new Expression.ColumnName(name.database(), owner), SRID);
         }
         return tokens.peek().is("(")
                 ? call(name.toString().toUpperCase(Locale.ROOT))
@@ -188,7 +191,9 @@ final class ExpressionParser {
     }
 
     private Expression method(Expression target, String name) {
-        tokens.expect("(", ")");
+        if (!name.equals(SRID)) {
+            tokens.expect("(", ")");
+        }
         return new Call("." + name, List.of(target), false);
     }
 

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Splits a batch into tokens. */
 final class Lexer {
-    private static final Pattern NUMBER = Pattern.compile("(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?");
+    private static final Pattern NUMBER = Pattern.compile("\\$?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?");
     private static final Pattern BINARY = Pattern.compile("0[xX]\\p{XDigit}*");
     private static final Pattern WORD = Pattern.compile("[\\p{L}_@#][\\p{L}\\p{N}_@#$]*");
     private static final Pattern SYMBOL = Pattern.compile("<>|!=|<=|>=|[-+*/%&|^=<>(),.;:]");

@@ -1,10 +1,11 @@
 package io.github.mssqlcdc.testkit.tsql;
 
 import io.github.mssqlcdc.testkit.error.SqlError;
-import io.github.mssqlcdc.testkit.types.Conversion;
+import io.github.mssqlcdc.testkit.types.Collation;
 import io.github.mssqlcdc.testkit.types.Datum;
 import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
+import io.github.mssqlcdc.testkit.types.TextBytes;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 
@@ -13,7 +14,7 @@ final class Literals {
     private Literals() {}
 
     static Datum string(String text) {
-        return new Datum(SqlType.holding(Kind.VARCHAR, text.length()), Conversion.narrow(text));
+        return new Datum(SqlType.holding(Kind.VARCHAR, text.length()), TextBytes.narrow(text, Collation.CODE_PAGE));
     }
 
     static Datum unicodeString(String text) {
@@ -27,6 +28,9 @@ final class Literals {
     }
 
     static Datum number(String text) {
+        if (text.contains("$")) {
+            return number(text.replace("$", "")).cast(SqlType.of(Kind.MONEY));
+        }
         if (text.contains("e") || text.contains("E")) {
             return new Datum(SqlType.of(Kind.FLOAT), Double.valueOf(text));
         }

@@ -18,6 +18,9 @@ final class TypeParser {
     private TypeParser() {}
 
     static SqlType parse(Tokens tokens, int defaultLength) {
+        if (tokens.accept("DOUBLE", "PRECISION")) {
+            return SqlType.of(Kind.FLOAT);
+        }
         String name = tokens.name().toLowerCase(Locale.ROOT);
         if (name.equals("sysname")) {
             return SqlType.SYSNAME;
@@ -40,6 +43,7 @@ final class TypeParser {
                 yield SqlType.decimal(kind, precision, argument(arguments, 1, 0, 0, precision));
             }
             case TIME, DATETIME2, DATETIMEOFFSET -> SqlType.temporal(kind, argument(arguments, 0, 7, 0, 7));
+            case VECTOR -> SqlType.sized(kind, 8 + Float.BYTES * argument(arguments, 0, 0, 1, 1998));
             case FLOAT -> SqlType.of(argument(arguments, 0, 53, 1, 53) <= 24 ? Kind.REAL : Kind.FLOAT);
             default -> {
                 if (!arguments.isEmpty()) {
@@ -54,7 +58,7 @@ final class TypeParser {
     static boolean atAlias(Tokens tokens) {
         String name = tokens.peek().text().toLowerCase(Locale.ROOT);
         return tokens.peek(1).is(".")
-                || !(Set.of("sysname", "integer", "rowversion").contains(name)
+                || !(Set.of("sysname", "integer", "rowversion", "double").contains(name)
                         || Kind.systemTypes().anyMatch(kind -> kind.sqlName().equals(name)));
     }
 

@@ -11,8 +11,8 @@ public record Collation(String name, boolean caseSensitive) {
     public static final Collation DEFAULT = new Collation("SQL_Latin1_General_CP1_CI_AS", false);
     public static final Charset CODE_PAGE = Charset.forName("windows-1252");
 
-    private static final Pattern SUPPORTED =
-            Pattern.compile("(?i)(?:SQL_Latin1_General_CP1|Latin1_General(?:_100)?)_(?:(CI_AS)|CS_AS|BIN2?)(?:_SC)?");
+    private static final Pattern SUPPORTED = Pattern.compile(
+            "(?i)(?:SQL_Latin1_General_CP1|Latin1_General(?:_100)?|Greek)_(?:(CI_AS)|CS_AS|BIN2?)(?:_SC)?");
 
     public static Collation named(String name) {
         Matcher matcher = SUPPORTED.matcher(name);
@@ -29,5 +29,13 @@ public record Collation(String name, boolean caseSensitive) {
 
     public boolean same(String left, String right) {
         return caseSensitive ? left.equals(right) : left.equalsIgnoreCase(right);
+    }
+
+    public int codePage() {
+        return name.regionMatches(true, 0, "Greek", 0, 5) ? 1253 : 1252;
+    }
+
+    public Charset charset() {
+        return codePage() == 1252 ? CODE_PAGE : Charset.forName("windows-" + codePage());
     }
 }

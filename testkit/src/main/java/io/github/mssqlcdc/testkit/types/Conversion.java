@@ -4,7 +4,6 @@ import io.github.mssqlcdc.testkit.error.SqlError;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -137,24 +136,15 @@ public final class Conversion {
 
     private static String toText(Object value, SqlType from, SqlType to) {
         return switch (from.family()) {
-            case TEXT -> from.kind().isUnicode() && !to.kind().isUnicode() ? narrow((String) value) : (String) value;
+            case TEXT ->
+                to.kind().isUnicode() ? (String) value : TextBytes.narrow((String) value, TextBytes.codePage(to));
             case INTEGER, FLOAT -> value.toString();
             case DECIMAL -> ((BigDecimal) value).toPlainString();
-            case BINARY -> new String((byte[]) value, charset(to));
+            case BINARY -> TextBytes.decode((byte[]) value, to);
             case GUID -> Guids.format((byte[]) value);
             case ENCODED -> throw notAllowed(from, to);
             case TIME, DATE_TIME, OFFSET_DATE_TIME -> Temporals.format(value, from);
         };
-    }
-
-    /** Replaces what the code page lacks with question marks. */
-    public static String narrow(String text) {
-        boolean ascii = text.chars().allMatch(c -> c < 0x80);
-        return ascii ? text : new String(text.getBytes(Collation.CODE_PAGE), Collation.CODE_PAGE);
-    }
-
-    public static Charset charset(SqlType type) {
-        return type.kind().isUnicode() ? StandardCharsets.UTF_16LE : Collation.CODE_PAGE;
     }
 
     private static String fit(String text, SqlType to) {
@@ -170,7 +160,7 @@ public final class Conversion {
     private static byte[] toBinary(Object value, SqlType from, SqlType to) {
         return switch (from.family()) {
             case BINARY, ENCODED -> (byte[]) value;
-            case TEXT -> ((String) value).getBytes(charset(from));
+            case TEXT -> TextBytes.encode((String) value, from);
             case GUID -> Guids.toWire((byte[]) value);
             case INTEGER -> bigEndian((Long) value, to.kind() == Kind.BINARY ? to.length() : from.length());
             // Not SQL Server's bytes, but they tell values apart.

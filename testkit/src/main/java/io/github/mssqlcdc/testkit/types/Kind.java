@@ -39,7 +39,8 @@ public enum Kind {
     SQL_VARIANT(98, Family.ENCODED, 8016, 0, 0),
     HIERARCHYID(240, Family.ENCODED, 892, 0, 0),
     GEOMETRY(240, Family.ENCODED, -1, 0, 0),
-    GEOGRAPHY(240, Family.ENCODED, -1, 0, 0);
+    GEOGRAPHY(240, Family.ENCODED, -1, 0, 0),
+    VECTOR(165, Family.ENCODED);
 
     private final int id;
     private final Family family;
@@ -73,6 +74,7 @@ public enum Kind {
             case HIERARCHYID -> 128;
             case GEOMETRY -> 129;
             case GEOGRAPHY -> 130;
+            case VECTOR -> 255;
             default -> id;
         };
     }

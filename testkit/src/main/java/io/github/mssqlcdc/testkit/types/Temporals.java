@@ -96,7 +96,7 @@ public final class Temporals {
     }
 
     private static OffsetDateTime parse(String text) {
-        Matcher parts = LITERAL.matcher(text.strip());
+        Matcher parts = LITERAL.matcher(EnglishDates.toIso(text.strip()));
         if (!parts.matches()) {
             throw unparsable();
         }
