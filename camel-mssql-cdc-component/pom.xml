@@ -245,14 +245,7 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
-          <sourceFileIncludes>
-            <include>io/github/mssqlcdc/*.java</include>
-            <include>io/github/mssqlcdc/change/*.java</include>
-            <include>io/github/mssqlcdc/checkpoint/*Repository.java</include>
-            <include>io/github/mssqlcdc/format/BodyFormat.java</include>
-            <include>io/github/mssqlcdc/format/Group.java</include>
-            <include>io/github/mssqlcdc/monitor/Status.java</include>
-          </sourceFileIncludes>
+          <excludePackageNames>*.engine:*.options:*.route:*.source:*.sqlserver:*.sqlserver.*:*.support</excludePackageNames>
         </configuration>
       </plugin>
       <!-- When a route has finished depends on Camel's own processors, so those tests run on the oldest Camel too. -->

@@ -98,6 +98,10 @@ spec:
         title: Operations
         description: The operations to deliver, from insert, update and delete. By default all.
         type: string
+      excludeTables:
+        title: Exclude Tables
+        description: A comma-separated list of the tables that a wildcard leaves out.
+        type: string
       excludeColumns:
         title: Exclude Columns
         description: A comma-separated list of columns that are never read.
@@ -231,6 +235,7 @@ spec:
           options[startFrom]: "={{startFrom}}"
           options[onGap]: "={{onGap}}"
           options[operations]: "={{?operations}}"
+          options[excludeTables]: "={{?excludeTables}}"
           options[excludeColumns]: "={{?excludeColumns}}"
           options[captureInstances]: "={{?captureInstances}}"
           options[netChanges]: "={{netChanges}}"

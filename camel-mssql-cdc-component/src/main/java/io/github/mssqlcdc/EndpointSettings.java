@@ -51,6 +51,7 @@ record EndpointSettings(
                 options.getCaptureMethod().name(),
                 dataSource,
                 selection,
+                selection.parseExclusions(Objects.requireNonNullElse(options.getExcludeTables(), "")),
                 Names.simple("captureInstances", Objects.requireNonNullElse(options.getCaptureInstances(), "")),
                 ColumnName.parse("excludeColumns", Objects.requireNonNullElse(options.getExcludeColumns(), "")),
                 Names.simple("partitionBy", Objects.requireNonNullElse(options.getPartitionBy(), "")),

@@ -146,6 +146,11 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     @UriParam(
             label = "consumer",
+            description = "A comma-separated list of the tables that a wildcard leaves out, written as in the path.")
+    private @Nullable String excludeTables;
+
+    @UriParam(
+            label = "consumer",
             defaultValue = "false",
             description =
                     "Whether to deliver, of each page, only the last change of each key. A sink that upserts ends in"
@@ -381,6 +386,14 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     public void setExcludeColumns(@Nullable String excludeColumns) {
         this.excludeColumns = excludeColumns;
+    }
+
+    public @Nullable String getExcludeTables() {
+        return excludeTables;
+    }
+
+    public void setExcludeTables(@Nullable String excludeTables) {
+        this.excludeTables = excludeTables;
     }
 
     public boolean isNetChanges() {

@@ -66,7 +66,7 @@ public final class MssqlCdcConstants {
     @Metadata(
             label = "consumer",
             javaType = "java.util.List",
-            description = "The name, SQL type and nullability of each column.")
+            description = "A Column for each: name, sqlType, nullable and masked.")
     public static final String COLUMNS = "CamelMssqlCdcColumns";
 
     @Metadata(label = "consumer", javaType = "java.util.Map", description = "The row before an UPDATE.")

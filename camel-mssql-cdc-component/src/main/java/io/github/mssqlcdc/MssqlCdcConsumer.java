@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Polls SQL Server's change tables, and sends each change through the route. */
 public final class MssqlCdcConsumer extends ScheduledPollConsumer implements ShutdownAware {
-    
 
     private final MssqlCdcComponent component;
     private final EndpointSettings settings;
@@ -40,7 +39,7 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
 
     private volatile @Nullable ChangeEngine engine;
     private volatile Status stopped = stopped();
-private @Nullable MonitorRegistration registration;
+    private @Nullable MonitorRegistration registration;
 
     MssqlCdcConsumer(MssqlCdcEndpoint endpoint, Processor processor, EndpointSettings settings) {
         super(endpoint, processor);
@@ -65,9 +64,12 @@ private @Nullable MonitorRegistration registration;
 
     Status status() {
         ChangeEngine running = engine;
-        return running == null ? stopped : running.status(); }
+        return running == null ? stopped : running.status();
+    }
 
-private static Status stopped() { return Status.of(Status.Activity.STOPPED, "The consumer is not running"); }
+    private static Status stopped() {
+        return Status.of(Status.Activity.STOPPED, "The consumer is not running");
+    }
 
     ConsumerMetrics metrics() {
         return metrics;
@@ -202,8 +204,9 @@ private static Status stopped() { return Status.of(Status.Activity.STOPPED, "The
             return;
         }
         stopped = stopped();
-engine = null;
-try (running) { component.controls().values().remove(control);
+        engine = null;
+        try (running) {
+            component.controls().values().remove(control);
             if (registration != null) {
                 registration.withdraw();
             }

@@ -120,7 +120,7 @@ class HealthTest extends Scenario {
         assertThat(logs.ours()).singleElement().asString().contains("dbo.parcel", db.name(), "starting after LSN");
         assertThat(control().getCaptureDelaySeconds()).isBetween(0.0, 60.0);
 
-        IntStream.range(0, 4).forEach(attempt -> db.simulator().failNext("fn_cdc_get_max_lsn", 40501));
+        IntStream.range(0, 4).forEach(attempt -> db.simulator().failNext("SELECT MAX(start_lsn)", 40501));
         insert(3);
         awaitEvents(3);
         soon().untilAsserted(() ->

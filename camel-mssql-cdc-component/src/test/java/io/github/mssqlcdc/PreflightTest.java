@@ -77,18 +77,19 @@ class PreflightTest extends Scenario {
     }
 
     @Test
-    void itsStatementsMendKeysCaptureAndNames() {
+    void itsStatementsMendCaptureAndNames() {
         db.execute(
                 "CREATE TABLE dbo.[it's] (id int PRIMARY KEY)",
                 "CREATE TABLE dbo.partial (id int PRIMARY KEY, n int)",
                 "EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'partial', @role_name = NULL,"
                         + " @captured_column_list = N'n', @supports_net_changes = 0");
 
-        assertThat(followAdvice("[it's],partial")).contains("has no capture instance", "lacks id, a part of the key");
+        assertThat(followAdvice("[it's],partial")).contains("has no capture instance");
         assertThat(refusal("partail")).contains("Did you mean dbo.partial?");
         start("[it's],partial");
         db.execute("INSERT INTO dbo.partial VALUES (1, 1)");
-        expect("INSERT 1");
+        assertThat(awaitEvents(1).get(0).key()).isNull();
+        assertThat(logs.all()).contains("dbo.partial is read as a table without a key", "N'dbo_partial_v2'");
     }
 
     @Test

@@ -32,6 +32,6 @@ final class SentStatements {
     }
 
     static boolean asksForTheMaxLsn(String sql) {
-        return sql.contains("fn_cdc_get_max_lsn");
+        return sql.startsWith("SELECT MAX(start_lsn)");
     }
 }

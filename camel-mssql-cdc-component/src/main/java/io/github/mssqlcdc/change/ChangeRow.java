@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param before the old row of an update
  * @param mask the update mask of an update
  */
-@SuppressWarnings("ArrayRecordComponent") // Compared only with itself, and copies would cost a change most of its speed.
+@SuppressWarnings(
+        "ArrayRecordComponent") // Compared only with itself, and copies would cost a change most of its speed.
 public record ChangeRow(
         TableSchema schema,
         Operation operation,
@@ -47,6 +48,12 @@ public record ChangeRow(
     /** Null unless the endpoint partitions by columns of this table. */
     public @Nullable Row partition() {
         return operation.isMarker() ? null : schema.partition(values);
+    }
+
+    /** Null if it was read whole. */
+    public @Nullable OversizedValue oversized() {
+        OversizedValue own = OversizedValue.in(values);
+        return own != null || before == null ? own : before.oversized();
     }
 
     /** Roughly the heap that it takes. */

@@ -13,4 +13,11 @@ public class SetupException extends RuntimeException {
     public SetupException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
+
+    /** The same problem, with the table that it was met in. */
+    public SetupException whileReading(TableName table) {
+        return this instanceof ClosedDatabaseException
+                ? this
+                : new SetupException("Cannot read " + table + ". " + getMessage(), this);
+    }
 }

@@ -3,7 +3,7 @@ package io.github.mssqlcdc.change;
 import org.jspecify.annotations.Nullable;
 
 /** A server or a repository cannot be used right now. The consumer tries again, also at its start. */
-public final class UnavailableException extends RuntimeException {
+public class UnavailableException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public UnavailableException(String message) {

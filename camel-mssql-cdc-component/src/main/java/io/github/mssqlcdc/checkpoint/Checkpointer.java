@@ -85,7 +85,8 @@ public final class Checkpointer {
         requireOpen();
         Checkpoint before = done;
         done = checkpoint;
-        if (!saveOnAnyConnection()) { done = before;
+        if (!saveOnAnyConnection()) {
+            done = before;
             throwFailure();
         }
     }
@@ -177,14 +178,22 @@ public final class Checkpointer {
     }
 
     /** The first attempt may only find that the connection has gone stale. */
-private boolean saveOnAnyConnection() { return save() || save(); }
+    private boolean saveOnAnyConnection() {
+        if (save()) {
+            return true;
+        }
+        return save();
+    }
 
-/** Saves once more, and lets the store go. */
+    /** Saves once more, and lets the store go. */
     public synchronized void close() {
         // An interrupt from a forced shutdown would close the file in the middle of the write.
         boolean interrupted = Thread.interrupted();
         try (store) {
-            if (!closed && !Objects.equals(done, saved) && !saveOnAnyConnection() && !(failure instanceof HaltException)) {
+            if (!closed
+                    && !Objects.equals(done, saved)
+                    && !saveOnAnyConnection()
+                    && !(failure instanceof HaltException)) {
                 throwFailure();
             }
         } finally {

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.checkpoint;
 
+import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.UnavailableException;
 import java.util.List;
@@ -77,8 +78,19 @@ public final class JdbcCheckpointRepository extends JdbcMessageIdRepository impl
 
     @Override
     public @Nullable String find(String key) {
-        List<String> texts = connection.use(() -> jdbcTemplate.queryForList(
-                "SELECT COALESCE(content, N'') FROM " + table + KEY, String.class, PROCESSOR, key));
+        List<String> texts = connection.use(() -> jdbcTemplate.query(
+                "SELECT messageId, COALESCE(content, N'') FROM " + table + KEY,
+                (row, number) -> {
+                    String stored = row.getString(1);
+                    if (!key.equals(stored)) {
+                        throw new SetupException(
+                                "The collation of " + table + " holds checkpointName '" + key + "' equal to '" + stored
+                                        + "', which is there already. To go on from that checkpoint, spell the name as it does. Otherwise choose another.");
+                    }
+                    return row.getString(2);
+                },
+                PROCESSOR,
+                key));
         return texts.isEmpty() ? null : texts.get(0);
     }
 

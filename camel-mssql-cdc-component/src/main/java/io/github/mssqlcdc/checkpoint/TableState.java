@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * What a checkpoint knows of one table.
  *
  * @param id the source table's object id, which survives a rename
- * @param name the one that it joined under
+ * @param name the one that its changes are delivered under
  * @param instance the capture instance being read
  * @param joinedAt the instance's low-water mark when the table joined, if that was above the position
  */
@@ -30,6 +30,15 @@ public record TableState(
         NONE,
         FIRST,
         REPEAT
+    }
+
+    /** An entry that only remembers this name, for when the table has been renamed. No table has the id 0. */
+    public TableState formerName() {
+        return new TableState(0, name, Membership.LEFT, instance, null, PendingSnapshot.NONE);
+    }
+
+    public boolean isFormerName() {
+        return id == 0;
     }
 
     public TableState left() {

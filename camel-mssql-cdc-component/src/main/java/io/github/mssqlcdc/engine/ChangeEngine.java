@@ -226,8 +226,9 @@ public final class ChangeEngine implements AutoCloseable {
                 current == null ? null : current.stuckBatch(),
                 status.current(),
                 new OperatorCommands(parts.source(), parts.reading()));
-        FirstCheckpoint next =
- state.isOpen() ? sourceThread.await(sourceThread.submit(() -> checked(command, now)), state::isOpen) : null;
+        FirstCheckpoint next = state.isOpen()
+                ? sourceThread.await(sourceThread.submit(() -> checked(command, now)), state::isOpen)
+                : null;
         if (next == null) {
             throw new UnavailableException("The consumer has stopped.");
         }
@@ -284,7 +285,7 @@ public final class ChangeEngine implements AutoCloseable {
 
     /** Saves the checkpoint once more, and lets the source and the store go. */
     @Override
-public void close() {
+    public void close() {
         state.close();
         DeliveryLoop last = loop;
         dropLoop();

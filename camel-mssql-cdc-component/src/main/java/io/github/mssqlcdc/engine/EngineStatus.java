@@ -4,6 +4,7 @@ import io.github.mssqlcdc.change.ClosedDatabaseException;
 import io.github.mssqlcdc.change.GapException;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.SlowStatementException;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.monitor.ConsumerMetrics;
 import io.github.mssqlcdc.monitor.Status;
@@ -56,6 +57,9 @@ final class EngineStatus {
     private static Status.Activity activityAfter(Throwable failure) {
         if (failure instanceof HaltException) {
             return failure instanceof GapException ? Status.Activity.GAP : Status.Activity.HALTED;
+        }
+        if (failure instanceof SlowStatementException) {
+            return Status.Activity.SLOW;
         }
         if (failure instanceof UnavailableException || failure instanceof ClosedDatabaseException) {
             return Status.Activity.RECONNECTING;

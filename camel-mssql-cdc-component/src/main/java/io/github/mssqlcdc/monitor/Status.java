@@ -24,6 +24,7 @@ public record Status(
         STREAMING(true),
         SNAPSHOTTING(true),
         RECONNECTING(false),
+        SLOW(false),
         MISCONFIGURED(false),
         FAILING(false),
         STUCK(false),

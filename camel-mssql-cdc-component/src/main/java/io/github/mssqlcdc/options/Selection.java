@@ -14,11 +14,34 @@ import java.util.List;
 public record Selection(List<TableName> tables, List<String> schemas, boolean everything) {
 
     public static Selection parse(String list) {
+        Selection selection = parse("The table list", list);
+        if (selection.isEmpty()) {
+            throw new SetupException(
+                    "The URI names no table. Write mssql-cdc:dbo.orders, mssql-cdc:dbo.* or mssql-cdc:*");
+        }
+        return selection;
+    }
+
+    /** Reads the names that are to be left out of this selection's wildcards. */
+    public Selection parseExclusions(String list) {
+        Selection excluded = parse("excludeTables", list);
+        if (!excluded.isEmpty() && !hasWildcard()) {
+            throw new SetupException(
+                    "excludeTables is set, but the URI has no wildcard. Leave the tables out of the URI instead.");
+        }
+        return excluded;
+    }
+
+    private boolean isEmpty() {
+        return tables.isEmpty() && !hasWildcard();
+    }
+
+    private static Selection parse(String option, String list) {
         List<TableName> tables = new ArrayList<>();
         List<String> schemas = new ArrayList<>();
         boolean everything = false;
-        for (List<Names.Part> parts : Names.parse("The table list", list)) {
-            TableName name = Names.table("The table list", parts);
+        for (List<Names.Part> parts : Names.parse(option, list)) {
+            TableName name = Names.table(option, parts);
             if (parts.stream().allMatch(Names.Part::wildcard)) {
                 everything = true;
             } else if (parts.get(0).wildcard()) {
@@ -30,10 +53,7 @@ public record Selection(List<TableName> tables, List<String> schemas, boolean ev
                 tables.add(name);
             }
         }
-        if (tables.isEmpty() && schemas.isEmpty() && !everything) {
-            throw new SetupException(
-                    "The URI names no table. Write mssql-cdc:dbo.orders, mssql-cdc:dbo.* or mssql-cdc:*");
-        }
+
         return new Selection(List.copyOf(tables), List.copyOf(schemas), everything);
     }
 

@@ -202,9 +202,9 @@ final class Attempt implements AsyncCallback {
     }
 
     void finished(Exchange exchange) {
-if (exchange.equals(root)) {
-return;
-}
+        if (exchange.equals(root)) {
+            return;
+        }
         TrackedExchange copy;
         synchronized (this) {
             copy = running == null ? null : running.get(exchange);

@@ -86,8 +86,8 @@ public final class ExchangeSender implements ChangeSink {
         while (!rest.isEmpty() && !singly) {
             GroupParts parts = new GroupParts(rest);
             // The shorter the rest, the later its id sorts.
-String suffix = rest.size() == group.size() ? idSuffix : "-%08x".formatted(-rest.size());
-String failure = send(rest, parts, suffix, index, size);
+            String suffix = rest.size() == group.size() ? idSuffix : "-%08x".formatted(-rest.size());
+            String failure = send(rest, parts, suffix, index, size);
             if (failure != null) {
                 failedWithUnknownParts = parts.hasUnknownParts() ? group.get(0) : null;
                 return failure;

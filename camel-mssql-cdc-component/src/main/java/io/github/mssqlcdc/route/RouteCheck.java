@@ -41,7 +41,7 @@ final class RouteCheck {
     }
 
     /**
-     * Returns null for a safe route.
+     * Puts a {@link StepGuard} on each step of a route, and of those that it leads to. Returns why it is refused; null if it is safe.
      *
      * @param grouped whether the Exchange that enters it holds several changes
      */

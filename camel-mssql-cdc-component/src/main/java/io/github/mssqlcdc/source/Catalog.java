@@ -60,6 +60,13 @@ public record Catalog(List<Table> tables, Set<Integer> others, boolean hasWildca
                 .reduce(bound, Position::min);
     }
 
+    /** Whether some table is read from another instance after the second position than after the first. */
+    boolean switchesBetween(Position first, Position second) {
+        return tables.stream()
+                .anyMatch(table -> table.instances.size() > 1
+                        && !table.instanceAfter(first).equals(table.instanceAfter(second)));
+    }
+
     /** The instance to read of each table. */
     public List<CaptureInstance> instancesAfter(Position position) {
         return tables.stream()

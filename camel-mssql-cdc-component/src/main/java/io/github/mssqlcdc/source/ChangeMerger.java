@@ -4,8 +4,10 @@ import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Set;
 
 /**
  * Merges the changes of all tables into commit order, from a position up to a bound that was fixed before any was read. A table
@@ -19,15 +21,18 @@ final class ChangeMerger {
 
     private final PriorityQueue<TableCursor> cursors = new PriorityQueue<>(Comparator.comparing(TableCursor::next));
     private final Position upTo;
+    private Set<Integer> touched = new HashSet<>();
     private long buffered;
     private int buffers;
 
     ChangeMerger(Source source, List<CaptureInstance> instances, Position after, Position upTo) {
         this.upTo = upTo;
+        // That a table has no changes needs the same proof as a page does.
+        instances.forEach(instance -> touched.add(instance.schema().objectId()));
         source.withChanges(instances, after, upTo).forEach((instance, before) -> {
             // Below the low-water mark, a cleanup that was cut short may have left parts of transactions.
             Position from = after.max(instance.completeAfter());
-            cursors.add(new TableCursor(instance.changes(from, upTo), before.max(from)));
+            cursors.add(new TableCursor(instance.schema(), instance.changes(from, upTo), before.max(from)));
         });
     }
 
@@ -61,10 +66,18 @@ final class ChangeMerger {
     }
 
     private void read(TableCursor cursor, int maxRows) {
+        touched.add(cursor.tableId());
         buffers++;
         long free = Math.min(ChunkReader.PAGE_BYTES, (BUFFER_BYTES - buffered) / 4);
         cursor.read(maxRows, Math.max(free, ChunkReader.PAGE_BYTES / buffers));
         buffered += cursor.bytes();
+    }
+
+    /** The ids of the tables that were asked since the last call. */
+    Set<Integer> takeTouched() {
+        Set<Integer> ids = touched;
+        touched = new HashSet<>();
+        return ids;
     }
 
     boolean isFinished() {

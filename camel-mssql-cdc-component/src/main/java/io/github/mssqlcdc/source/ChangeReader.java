@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.source;
 
 import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
@@ -10,6 +11,8 @@ import io.github.mssqlcdc.support.Throttle;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what comes after a checkpoint, page by page. One thread at a time may use it. */
@@ -27,6 +30,8 @@ public final class ChangeReader {
 
     private Checkpoint checkpoint;
     private Position newest;
+    // Where the checkpoint was when all its tables were last compared with the catalog.
+    private Position checkedAt;
     private @Nullable Catalog catalog;
     private @Nullable CaptureStatus capture;
     private @Nullable ChangeMerger merger;
@@ -42,10 +47,14 @@ public final class ChangeReader {
         this.rechecks = new Throttle(clock, RECHECK);
         this.checkpoint = checkpoint;
         this.newest = checkpoint.position();
+        this.checkedAt = checkpoint.position();
     }
 
     /** Reads the next page. After it has thrown, this reader must not be used again. */
     public Page next() {
+        if (sequencer.halt() != null) {
+            throw new HaltException(sequencer.halt());
+        }
         Catalog known = catalog;
         try {
             Page.PollResult result =
@@ -63,11 +72,12 @@ public final class ChangeReader {
             checkpoint = snapshot.emit(snapshot.fetch(checkpoint, catalog()), checkpoint);
             return true;
         }
-        if (merger == null) {
+        boolean first = merger == null;
+        if (first) {
             merger = beginMerge();
         }
         boolean moved = merger != null;
-        if (merger != null && !stream(merger)) {
+        if (merger != null && !stream(merger, first)) {
             return true;
         }
         if (checkpoint.awaitsSnapshot()) {
@@ -78,14 +88,16 @@ public final class ChangeReader {
     }
 
     /** Takes a page of changes, and returns whether that finished the merge. */
-    private boolean stream(ChangeMerger open) {
+    private boolean stream(ChangeMerger open, boolean firstPage) {
         List<ChangeRow> rows = open.take(options.pageRows());
-        if (!readWasSound()) {
+        Set<Integer> touched = open.takeTouched();
+        // A table that has joined a wildcard may have changes in this range. One that joins after this check cannot.
+        if (!mayDeliver(firstPage && catalog().hasWildcard() ? null : touched, open.upTo())) {
             merger = null;
             return false;
         }
         checkpoint = sequencer.add(rows, checkpoint);
-        if (!open.isFinished()) {
+        if (!open.isFinished() || sequencer.halt() != null) {
             return false;
         }
         checkpoint = checkpoint.at(open.upTo());
@@ -94,19 +106,30 @@ public final class ChangeReader {
     }
 
     private void readSnapshotChunk() {
-        SnapshotReader.Fetched chunk = snapshot.fetch(checkpoint, catalog());
-        if (readWasSound()) {
-            checkpoint = snapshot.emit(chunk, checkpoint);
+        List<SnapshotReader.Fetched> page = snapshot.fetch(checkpoint, catalog());
+        if (mayDeliver(
+                page.stream().map(chunk -> chunk.table().id()).collect(Collectors.toSet()), checkpoint.position())) {
+            checkpoint = snapshot.emit(page, checkpoint);
         } else {
             snapshot.discard();
         }
     }
 
-    /** Checks, after a read and before its delivery, that there is no gap and that the tables are as they were. */
-    private boolean readWasSound() {
+    /**
+     * Checks, after a read and before its delivery, that there is no gap and that the tables are as they were.
+     *
+     * @param touched the ids of the tables that were read; null to check all
+     * @param reached how far the server must be for the read to be whole
+     */
+    private boolean mayDeliver(@Nullable Set<Integer> touched, Position reached) {
         Catalog before = catalog();
+        if (touched != null
+                && !before.switchesBetween(checkedAt, checkpoint.position())
+                && (touched.isEmpty() || source.areUnchanged(before, touched, reached))) {
+            return true;
+        }
         Checkpoint unchecked = checkpoint;
-        checkTables();
+        checkTables(reached);
         if (!catalog().hasShapeOf(before)) {
             // A table changed during the read. Discard the page and read it again.
             rechecks.reset();
@@ -126,7 +149,7 @@ public final class ChangeReader {
         checkpoint = gaps.checkHistory(checkpoint, newest, catalog == null || newest.isAfter(checkpoint.position()));
         recheck |= !epoch.equals(checkpoint.epoch());
         if (recheck) {
-            checkTables();
+            checkTables(null);
         }
         capture = source.observe(checkpoint, newest, recheck ? catalog() : null);
         Position after = checkpoint.position();
@@ -141,10 +164,11 @@ public final class ChangeReader {
                         && Objects.requireNonNull(capture).stall() == null);
     }
 
-    private void checkTables() {
-        Catalog now = source.catalog();
+    private void checkTables(@Nullable Position reached) {
+        Catalog now = source.catalog(reached);
         checkpoint = gaps.checkTables(checkpoint, now);
         catalog = now;
+        checkedAt = checkpoint.position();
     }
 
     private Catalog catalog() {

@@ -3,6 +3,7 @@ package io.github.mssqlcdc.source;
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Operation;
+import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import java.util.List;
@@ -16,6 +17,7 @@ final class ChangeSequencer {
     private final ReadOptions options;
     private final BatchBuilder batches;
     private @Nullable Held held;
+    private @Nullable String halt;
 
     private record Held(ChangeRow row, Checkpoint after) {}
 
@@ -24,8 +26,38 @@ final class ChangeSequencer {
         this.batches = new BatchBuilder(options);
     }
 
-    /** Adds the rows that follow a checkpoint, and returns the checkpoint after them. */
+    /** Adds the rows that follow a checkpoint, up to one that could not be read whole, and returns the checkpoint after them. */
     Checkpoint add(List<ChangeRow> rows, Checkpoint before) {
+        for (int i = 0; i < rows.size(); i++) {
+            ChangeRow row = rows.get(i);
+            OversizedValue oversized = options.operations().contains(row.operation()) ? row.oversized() : null;
+            if (oversized != null) {
+                Checkpoint reached = addWhole(rows.subList(0, i), before);
+                halt(oversized.describe(row.schema().table()), row.position(), reached);
+                return reached;
+            }
+        }
+        return addWhole(rows, before);
+    }
+
+    /**
+     * Lets go of all that is held back, because nothing will follow it.
+     *
+     * @param next the position of the change that cannot be delivered
+     */
+    void halt(String reason, @Nullable Position next, Checkpoint reached) {
+        release(next);
+        batches.addCheckpoint(reached, null);
+        halt = reason;
+    }
+
+    /** Why the reader must halt after the present page; otherwise null. */
+    @Nullable
+    String halt() {
+        return halt;
+    }
+
+    private Checkpoint addWhole(List<ChangeRow> rows, Checkpoint before) {
         List<ChangeRow> wanted = rows.stream()
                 .filter(row -> options.operations().contains(row.operation()))
                 .toList();

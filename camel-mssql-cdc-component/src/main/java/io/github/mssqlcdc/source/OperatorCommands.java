@@ -50,7 +50,9 @@ public final class OperatorCommands {
             throw new SetupException(foreign);
         }
         Map<Integer, TableState> earlier = new LinkedHashMap<>();
-        checkpoint.tables().forEach(table -> earlier.put(table.id(), table));
+        checkpoint.tables().stream()
+                .filter(table -> !table.isFormerName())
+                .forEach(table -> earlier.put(table.id(), table));
         List<TableState> tables = new ArrayList<>();
         for (TableState table : first.tables()) {
             TableState old = earlier.remove(table.id());
@@ -60,6 +62,9 @@ public final class OperatorCommands {
                             : old == null ? table : table.withSnapshot(old.snapshot()));
         }
         earlier.values().forEach(table -> tables.add(table.left()));
-        return first.withEpoch(checkpoint.epoch().next()).withTables(tables).withCursor(first.awaitsSnapshot() ? null : checkpoint.cursor());
+        checkpoint.tables().stream().filter(TableState::isFormerName).forEach(tables::add);
+        return first.withEpoch(checkpoint.epoch().next())
+                .withTables(tables)
+                .withCursor(first.awaitsSnapshot() ? null : checkpoint.cursor());
     }
 }

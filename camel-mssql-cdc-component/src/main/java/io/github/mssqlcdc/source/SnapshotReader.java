@@ -3,13 +3,16 @@ package io.github.mssqlcdc.source;
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Operation;
+import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.SnapshotCursor;
 import io.github.mssqlcdc.checkpoint.TableState;
 import io.github.mssqlcdc.support.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
@@ -17,11 +20,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the pending snapshots, a chunk at a time. A snapshot converges because a chunk is delivered before any change that is
+ * Reads the pending snapshots, a page at a time. A snapshot converges because a chunk is delivered before any change that is
  * read after it: a row may be ahead of the stream for a while, but the stream's change comes last.
  */
 final class SnapshotReader {
     private static final HexFormat HEX = HexFormat.of();
+    /** Small tables share a page, and so the checks around it. */
+    private static final int TABLES_PER_PAGE = 100;
 
     private final ReadOptions options;
     private final ChangeSequencer out;
@@ -31,11 +36,20 @@ final class SnapshotReader {
     private long serial;
     private boolean runSaved;
 
-    private record Open(
-            int table, TableSchema schema, TableSnapshot rows, SnapshotProgressLog progress, Instant openedAt) {}
+    private record Open(TableSchema schema, TableSnapshot rows, SnapshotProgressLog progress, Instant openedAt) {}
 
-    /** A chunk that has been read, and may still be thrown away. Its cursor is null if it is the table's first. */
-    record Fetched(TableState table, @Nullable SnapshotCursor after, Chunk<@Nullable Object[]> chunk) {}
+    /**
+     * A chunk that has been read, and may still be thrown away.
+     *
+     * @param after null for the table's first chunk
+     * @param hiddenRows why the table's snapshot would be incomplete; otherwise null
+     */
+    record Fetched(
+            TableState table,
+            Open source,
+            @Nullable SnapshotCursor after,
+            Chunk<@Nullable Object[]> chunk,
+            @Nullable String hiddenRows) {}
 
     SnapshotReader(ReadOptions options, ChangeSequencer out, Clock clock) {
         this.options = options;
@@ -56,35 +70,82 @@ final class SnapshotReader {
         open = null;
     }
 
-    Fetched fetch(Checkpoint checkpoint, Catalog catalog) {
+    /** The next chunk of the table that is under way or, if none is, the first chunks of as many tables as fill a page. */
+    List<Fetched> fetch(Checkpoint checkpoint, Catalog catalog) {
         SnapshotCursor saved = checkpoint.cursor();
         List<TableState> pending =
                 checkpoint.tables().stream().filter(TableState::awaitsSnapshot).toList();
-        TableState table = pending.stream()
-                .filter(one -> saved != null && one.id() == saved.table())
-                .findFirst()
-                .orElse(pending.get(0));
-        SnapshotCursor cursor = saved != null && saved.table() == table.id() ? saved : null;
-        CaptureInstance instance = catalog.table(table.id()).instanceAfter(checkpoint.position());
-        TableSchema schema = instance.schema();
-        if (open == null || cursor == null || !open.schema.equals(schema)) {
-            TableSnapshot rows = instance.snapshot();
-            estimate = rows.estimatedRows();
-            cursor = rows.isResumable() ? cursor : null;
-            open = new Open(
-                    table.id(),
-                    schema,
-                    rows,
-                    new SnapshotProgressLog(schema.table(), estimate, cursor == null ? 0 : cursor.rows(), clock),
-                    Instant.now());
+        for (TableState table : pending) {
+            if (saved != null && table.id() == saved.table()) {
+                return List.of(fetch(table, saved, catalog.table(table.id()).instanceAfter(checkpoint.position())));
+            }
         }
-        List<String> after = cursor == null ? List.of() : cursor.key();
-        return new Fetched(table, cursor, open.rows.next(after, options.pageRows(), ChunkReader.PAGE_BYTES));
+        List<Fetched> page = new ArrayList<>();
+        long rows = 0;
+        long bytes = 0;
+        for (TableState table : pending.subList(0, Math.min(pending.size(), TABLES_PER_PAGE))) {
+            Fetched fetched = fetch(table, null, catalog.table(table.id()).instanceAfter(checkpoint.position()));
+            page.add(fetched);
+            rows += fetched.chunk.rows().size();
+            bytes += fetched.chunk.bytes();
+            if (!fetched.chunk.last() || rows >= options.pageRows() || bytes >= ChunkReader.PAGE_BYTES / 2) {
+                break;
+            }
+        }
+        return page;
     }
 
-    /** Makes changes of a chunk, and returns the checkpoint after them. */
-    Checkpoint emit(Fetched fetched, Checkpoint before) {
-        Open current = Objects.requireNonNull(open);
+    private Fetched fetch(TableState table, @Nullable SnapshotCursor saved, CaptureInstance instance) {
+        TableSchema schema = instance.schema();
+        try {
+            Open known = saved != null && open != null && open.schema.equals(schema) ? open : null;
+            TableSnapshot rows = known == null ? instance.snapshot() : known.rows;
+            SnapshotCursor cursor = known != null || rows.isResumable() ? saved : null;
+            long before = cursor == null ? 0 : cursor.rows();
+            Instant begun = Instant.now();
+            Chunk<@Nullable Object[]> chunk =
+                    rows.next(cursor == null ? List.of() : cursor.key(), options.pageRows(), ChunkReader.PAGE_BYTES);
+            if (known == null) {
+                estimate = chunk.last() ? before + chunk.rows().size() : rows.estimatedRows();
+            }
+            open = known == null
+                    ? new Open(schema, rows, new SnapshotProgressLog(schema.table(), estimate, before, clock), begun)
+                    : known;
+            // A policy may come or go while a table is paged, so that is checked at both ends.
+            boolean checks = cursor == null || (chunk.last() && rows.isResumable());
+            return new Fetched(
+                    table,
+                    open,
+                    cursor,
+                    chunk,
+                    checks ? rows.hiddenRows(before + chunk.rows().size()) : null);
+        } catch (SetupException e) {
+            throw e.whileReading(schema.table());
+        }
+    }
+
+    /** Makes changes of a page, and returns the checkpoint after them. They end early at what halts the reader. */
+    Checkpoint emit(List<Fetched> page, Checkpoint before) {
+        Checkpoint checkpoint = before;
+        for (Fetched fetched : page) {
+            if (out.halt() == null) {
+                checkpoint = fetched.hiddenRows == null ? emit(fetched, checkpoint) : giveUp(fetched, checkpoint);
+            }
+        }
+        return checkpoint;
+    }
+
+    /** The earlier chunks lack rows too, so no run may go on from them. */
+    private Checkpoint giveUp(Fetched fetched, Checkpoint before) {
+        Checkpoint checkpoint = before.withCursor(null);
+        out.addCheckpoint(checkpoint, "The snapshot of " + fetched.source.schema.table() + " will start over.");
+        out.halt(Objects.requireNonNull(fetched.hiddenRows), null, checkpoint);
+        return checkpoint;
+    }
+
+    private Checkpoint emit(Fetched fetched, Checkpoint before) {
+        Open current = fetched.source;
+        int table = fetched.table.id();
         Checkpoint checkpoint = before;
         if (!runSaved) {
             // After a crash the n-th row may be another row, so a run's number is saved before any of its ids is used.
@@ -97,19 +158,24 @@ final class SnapshotReader {
         boolean markers = options.snapshotMarkers() || fetched.table.snapshot() == TableState.PendingSnapshot.REPEAT;
         long rows = fetched.after == null ? 0 : fetched.after.rows();
         if (fetched.after == null) {
-            checkpoint = checkpoint.withCursor(new SnapshotCursor(current.table, 0, List.of()));
+            checkpoint = checkpoint.withCursor(new SnapshotCursor(table, 0, List.of()));
             addBoundary(markers ? ids.marker(Operation.SNAPSHOT_BEGIN) : null, checkpoint);
         }
         for (Iterator<@Nullable Object[]> each = fetched.chunk.rows().iterator(); each.hasNext(); ) {
             @Nullable Object[] row = each.next();
-            checkpoint = checkpoint.withCursor(new SnapshotCursor(current.table, ++rows, current.rows.keyOf(row)));
+            OversizedValue oversized = OversizedValue.in(row);
+            if (oversized != null) {
+                out.halt(oversized.describe(current.schema.table()), null, checkpoint);
+                return checkpoint;
+            }
+            checkpoint = checkpoint.withCursor(new SnapshotCursor(table, ++rows, current.rows.keyOf(row)));
             out.add(ids.change(Operation.SNAPSHOT, row, !each.hasNext()), checkpoint);
         }
         current.progress.reach(rows, fetched.chunk.last());
         if (fetched.chunk.last()) {
-            checkpoint = checkpoint.withSnapshot(table -> table.id() == current.table, TableState.PendingSnapshot.NONE);
+            checkpoint = checkpoint.withSnapshot(one -> one.id() == table, TableState.PendingSnapshot.NONE);
             addBoundary(markers ? ids.marker(Operation.SNAPSHOT_END) : null, checkpoint);
-            open = null;
+            open = current.equals(open) ? null : open;
         }
         return checkpoint;
     }

@@ -6,6 +6,7 @@ import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,15 @@ public interface Source extends AutoCloseable {
     DatabaseIdentity identity();
 
     /** The endpoint's tables as they are now. The first call that succeeds has checked that all can be read. */
-    Catalog catalog();
+    default Catalog catalog() {
+        return catalog(null);
+    }
+
+    /** Likewise, but throws if the server has not got as far as a position. What was just read from it may then be incomplete. */
+    Catalog catalog(@Nullable Position reached);
+
+    /** Whether a catalog still holds for these tables, low-water marks included. It throws as the catalog would. */
+    boolean areUnchanged(Catalog known, Set<Integer> tableIds, Position reached);
 
     /** Before any change. */
     Position beginning();

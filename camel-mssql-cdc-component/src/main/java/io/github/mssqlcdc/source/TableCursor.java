@@ -2,11 +2,14 @@ package io.github.mssqlcdc.source;
 
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.TableSchema;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** The changes of one table that have been read, and not yet merged. */
 final class TableCursor {
+    private final TableSchema schema;
     private final ChunkReader<ChangeRow> reader;
     private final Deque<ChangeRow> rows = new ArrayDeque<>();
     private Position taken;
@@ -14,7 +17,8 @@ final class TableCursor {
     private long bytes;
 
     /** @param before a position before the table's first change */
-    TableCursor(ChunkReader<ChangeRow> reader, Position before) {
+    TableCursor(TableSchema schema, ChunkReader<ChangeRow> reader, Position before) {
+        this.schema = schema;
         this.reader = reader;
         this.taken = before;
     }
@@ -22,6 +26,10 @@ final class TableCursor {
     /** The position of its next row or, while that has not been read, one before it. */
     Position next() {
         return rows.isEmpty() ? taken : rows.element().position();
+    }
+
+    int tableId() {
+        return schema.objectId();
     }
 
     boolean isEmpty() {
@@ -38,7 +46,12 @@ final class TableCursor {
     }
 
     void read(int maxRows, long maxBytes) {
-        Chunk<ChangeRow> chunk = reader.next(maxRows, maxBytes);
+        Chunk<ChangeRow> chunk;
+        try {
+            chunk = reader.next(maxRows, maxBytes);
+        } catch (SetupException e) {
+            throw e.whileReading(schema.table());
+        }
         rows.addAll(chunk.rows());
         last = chunk.last();
         bytes = chunk.bytes();

@@ -16,5 +16,10 @@ public interface TableSnapshot {
     /** The rows after a key that {@link #keyOf} gave, in the server's order; with an empty key, from the first. */
     Chunk<@Nullable Object[]> next(List<String> after, int maxRows, long maxBytes);
 
+    /** Of a row of the last chunk. */
     List<String> keyOf(@Nullable Object[] row);
+
+    /** Says, with the remedy, that the server hides rows of the table from the login; null if it does not. */
+    @Nullable
+    String hiddenRows(long rowsRead);
 }

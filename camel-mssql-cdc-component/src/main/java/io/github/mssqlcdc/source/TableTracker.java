@@ -30,6 +30,7 @@ final class TableTracker {
     private final Map<Integer, List<TableState>> byNameHash;
 
     private final List<TableState> tables = new ArrayList<>();
+    private final List<TableState> formerNames = new ArrayList<>();
     private final List<String> gaps = new ArrayList<>();
     private final List<String> switches = new ArrayList<>();
     private @Nullable SnapshotCursor cursor;
@@ -45,7 +46,13 @@ final class TableTracker {
         this.cursor = checkpoint.cursor();
         this.byNameHash = checkpoint.tables().stream()
                 .collect(Collectors.groupingBy(table -> table.name().hash()));
-        checkpoint.tables().forEach(table -> unmatched.put(table.id(), table));
+        checkpoint.tables().forEach(table -> {
+            if (table.isFormerName()) {
+                formerNames.add(table);
+            } else {
+                unmatched.put(table.id(), table);
+            }
+        });
     }
 
     /** Only a catalog that was read after a page proves that the page is whole: cleanup raises its mark, then deletes. */
@@ -62,18 +69,26 @@ final class TableTracker {
             }
             TableState known =
                     unmatched.containsKey(table.id()) ? unmatched.remove(table.id()) : namesake(table, present);
-            // After a swap by renaming, a sink would keep the rows of the table that had the name before.
-            if ((known == null || !known.name().matches(table.name()))
-                    && named(table).findAny().isPresent()) {
+            boolean renamed = known != null && !known.name().matches(table.name());
+            if (known != null && renamed) {
+                formerNames.add(known.formerName());
+            }
+            // After a swap by renaming, a sink would keep the rows that it last got under this name.
+            if ((known == null || renamed) && named(table).findAny().isPresent()) {
                 tables.add(acceptGap(
                         table,
-                        "it has taken the name of another table",
+                        "it has taken a name that was in use before",
                         known == null ? PendingSnapshot.FIRST : known.snapshot()));
             } else {
                 tables.add(known == null ? addNew(table) : review(table, known));
             }
         }
         unmatched.values().forEach(this::leave);
+        formerNames.stream()
+                .filter(former -> tables.stream()
+                        .noneMatch(table -> table.name().hash() == former.name().hash()))
+                .toList()
+                .forEach(tables::add);
         Checkpoint reviewed = tables.equals(checkpoint.tables()) ? checkpoint : checkpoint.withTables(tables);
         return new Review(reviewed.withCursor(cursor), gaps, switches);
     }
@@ -128,7 +143,12 @@ final class TableTracker {
             restartSnapshot(table);
             switches.add(next.message());
         }
-        return entry(table, known.name(), instance, joinedAt, known.snapshot());
+        return entry(
+                table,
+                known.name().matches(table.name()) ? known.name() : Fingerprint.of(table.name()),
+                instance,
+                joinedAt,
+                known.snapshot());
     }
 
     private TableState acceptGap(Catalog.Table table, String cause, PendingSnapshot pending) {

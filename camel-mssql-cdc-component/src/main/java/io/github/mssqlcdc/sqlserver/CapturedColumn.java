@@ -2,8 +2,6 @@ package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Column;
 import io.github.mssqlcdc.change.TableSchema;
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,21 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param source null if the source table has lost it
  */
 public record CapturedColumn(
-        String name, int ordinal, SqlType type, @Nullable TableColumn source, boolean masked) {
-    public static SqlType.Decoder[] decoders(List<CapturedColumn> columns) {
-        return columns.stream()
-                .map(column -> Objects.requireNonNull(column.type.decoder()))
-                .toArray(SqlType.Decoder[]::new);
-    }
-
+        String name, int ordinal, SqlType type, @Nullable TableColumn source) {
     public boolean dropped() {
         return source == null;
+    }
+
+    boolean masked() {
+        return type.masked() || (source != null && source.type().masked());
     }
 
     TableSchema.Field describe() {
         SqlType declared = source == null ? type : source.type();
         return new TableSchema.Field(
-                new Column(name, declared.declaration(), source == null || source.nullable()),
+                new Column(name, declared.declaration(), source == null || source.nullable(), masked()),
                 declared.parts(),
                 ordinal);
     }

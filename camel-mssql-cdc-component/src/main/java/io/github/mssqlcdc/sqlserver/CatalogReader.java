@@ -10,9 +10,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,15 +23,19 @@ import org.slf4j.LoggerFactory;
 final class CatalogReader<D extends InstanceDefinition> {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogReader.class);
 
+    private final Session session;
     private final InstanceCatalog<D> instances;
     private final boolean hasWildcard;
     private final TableResolver tables;
     private final TableLoader loader;
     private final Map<D, Function<Position, CaptureInstance>> loaded = new HashMap<>();
     private List<D> definitions = List.of();
+    private Map<Integer, List<InstanceCatalog.Listed<D>>> lastListed = Map.of();
+    private @Nullable Catalog last;
     private boolean checked;
 
     CatalogReader(Session session, InstanceCatalog<D> instances, SourceOptions options, boolean readsTables) {
+        this.session = session;
         this.instances = instances;
         this.hasWildcard = options.tables().hasWildcard();
         this.tables = new TableResolver(session, instances, options);
@@ -39,13 +46,14 @@ final class CatalogReader<D extends InstanceDefinition> {
         return checked;
     }
 
-    Catalog read(ServerFacts facts) {
+    /** @param reached null if nothing has been read that the server must have */
+    Catalog read(ServerFacts facts, @Nullable Position reached) {
         Problems problems = new Problems();
         if (!checked && !instances.preflight(facts, problems)) {
             tables.named(List.of(), facts.user(), problems);
             endPreflight(facts, problems);
         }
-        List<InstanceCatalog.Listed<D>> listed = instances.list();
+        List<InstanceCatalog.Listed<D>> listed = list(null, reached);
         List<D> present =
                 listed.stream().map(InstanceCatalog.Listed::definition).toList();
         if (!checked) {
@@ -59,7 +67,40 @@ final class CatalogReader<D extends InstanceDefinition> {
             problems.throwIfAny();
         }
         definitions = present;
-        return catalog(listed);
+        Catalog catalog = catalog(listed);
+        last = catalog;
+        lastListed = listed.stream()
+                .collect(Collectors.groupingBy(row -> row.definition().table().id()));
+        return catalog;
+    }
+
+    /** Whether these tables have the instances, and the low-water marks, that they had when this catalog was read. */
+    @SuppressWarnings("ReferenceEquality") // Only the rows of the last one are kept.
+    boolean areUnchanged(Catalog known, Set<Integer> tableIds, Position reached) {
+        if (known != last || tableIds.size() > Lookups.PER_STATEMENT) {
+            return false;
+        }
+        List<InstanceCatalog.Listed<D>> now = list(tableIds, reached);
+        Set<List<Object>> before =
+                withoutNewest(tableIds.stream().flatMap(id -> lastListed.getOrDefault(id, List.of()).stream()));
+        return !now.isEmpty() && withoutNewest(now.stream()).equals(before);
+    }
+
+    private Set<List<Object>> withoutNewest(Stream<InstanceCatalog.Listed<D>> rows) {
+        return rows.map(row -> List.<Object>of(row.definition(), Optional.ofNullable(row.lowWater())))
+                .collect(Collectors.toSet());
+    }
+
+    private List<InstanceCatalog.Listed<D>> list(@Nullable Set<Integer> tableIds, @Nullable Position reached) {
+        List<InstanceCatalog.Listed<D>> listed = instances.list(tableIds);
+        if (reached != null
+                && !listed.isEmpty()
+                && reached.isAfter(listed.get(0).newest())) {
+            throw new UnavailableException("Waiting for the server: it is at "
+                    + listed.get(0).newest().describe() + ", below " + reached.describe()
+                    + ", which it had reached. The connection may now lead to a replica that lags.");
+        }
+        return listed;
     }
 
     private void endPreflight(ServerFacts facts, Problems problems) {
@@ -69,22 +110,31 @@ final class CatalogReader<D extends InstanceDefinition> {
 
     private void load(ServerFacts facts, List<D> present, Problems missing, Problems problems) {
         tables.resolve(present, facts.user(), missing, problems);
-        loader.resolveExclusions();
         loaded.keySet().retainAll(Set.copyOf(present));
         Map<Integer, List<D>> byTable = present.stream()
                 .collect(Collectors.groupingBy(one -> one.table().id()));
-        for (D definition : present) {
-            if (definition.table().name() != null && tables.reads(definition) && !loaded.containsKey(definition)) {
-                Problems found = new Problems();
-                Function<Position, CaptureInstance> instance = instances.load(
-                        definition,
-                        Objects.requireNonNull(byTable.get(definition.table().id())),
-                        loader.draft(facts, definition),
-                        found);
-                problems.addAll(found);
-                if (instance != null) {
-                    loaded.put(definition, instance);
-                }
+        List<D> wanted = present.stream()
+                .filter(one -> one.table().name() != null && tables.reads(one) && !loaded.containsKey(one))
+                .toList();
+        ReadRights rights = new ReadRights(session);
+        InstanceCatalog.Loader<D> instanceLoader = instances.loader(wanted);
+        List<TableLoader.Draft> drafts = loader.drafts(facts, wanted, rights);
+        List<@Nullable Function<Position, CaptureInstance>> made = new ArrayList<>();
+        for (int i = 0; i < wanted.size(); i++) {
+            D definition = wanted.get(i);
+            made.add(instanceLoader.load(
+                    definition,
+                    Objects.requireNonNull(byTable.get(definition.table().id())),
+                    drafts.get(i)));
+        }
+        boolean allTested = rights.test();
+        for (int i = 0; i < wanted.size(); i++) {
+            Problems found = drafts.get(i).problems();
+            problems.addAll(
+                    found, tables.isByWildcard(wanted.get(i)) ? " Or leave the table out, with excludeTables." : "");
+            Function<Position, CaptureInstance> instance = made.get(i);
+            if (instance != null && allTested && found.count() == 0) {
+                loaded.put(wanted.get(i), instance);
             }
         }
     }

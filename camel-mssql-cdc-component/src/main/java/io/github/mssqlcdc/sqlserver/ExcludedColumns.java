@@ -4,32 +4,50 @@ import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.options.ColumnName;
 import io.github.mssqlcdc.options.Names;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** The columns that are never read. A table's stay excluded for the run, whatever it is renamed to. */
-final class Exclusions {
+/** The columns that are never read. Each stays excluded for the run, whatever it or its table is renamed to. */
+final class ExcludedColumns {
     private final Map<ColumnName, Set<Integer>> tableIds = new LinkedHashMap<>();
+    private final Map<Integer, Set<Integer>> columnIds = new HashMap<>();
     private final Set<ColumnName> used = new HashSet<>();
 
-    Exclusions(List<ColumnName> names) {
+    ExcludedColumns(List<ColumnName> names) {
         names.forEach(name -> tableIds.put(name, new HashSet<>()));
     }
 
     void resolve(Session session) {
-        tableIds.forEach((name, ids) -> {
-            TableName table = name.table();
-            Integer found = table == null ? null : TableResolver.find(session, table);
-            if (found != null) {
-                ids.add(found);
-            }
-        });
+        Map<TableName, Integer> found = Lookups.tables(
+                session,
+                tableIds.keySet().stream()
+                        .flatMap(name -> Stream.ofNullable(name.table()))
+                        .toList());
+        tableIds.forEach(
+                (name, ids) -> Optional.ofNullable(name.table()).map(found::get).ifPresent(ids::add));
     }
 
-    /** Which of a table's columns are excluded. */
+    /** The names of those of a table's columns that are excluded. */
+    Set<String> of(int tableId, List<TableColumn> columns) {
+        Set<String> excluded =
+                among(tableId, columns.stream().map(TableColumn::name).toList());
+        for (TableColumn column : columns) {
+            if (excluded.contains(column.name())) {
+                columnIds.computeIfAbsent(tableId, id -> new HashSet<>()).add(column.id());
+            } else if (columnIds.getOrDefault(tableId, Set.of()).contains(column.id())) {
+                excluded.add(column.name());
+            }
+        }
+        return excluded;
+    }
+
+    /** Which of these names are excluded in a table. */
     Set<String> among(int tableId, Collection<String> columns) {
         Set<String> excluded = new HashSet<>();
         tableIds.forEach((name, ids) -> {

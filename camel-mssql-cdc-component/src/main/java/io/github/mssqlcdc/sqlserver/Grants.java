@@ -13,4 +13,12 @@ public final class Grants {
     public static String selectOnSchema(String schema, String user) {
         return select("SCHEMA::" + TableName.quote(schema), user);
     }
+
+    static String unmask(String user) {
+        return "GRANT UNMASK TO " + TableName.quote(user) + ";";
+    }
+
+    public static String literal(String text) {
+        return "N'" + text.replace("'", "''") + "'";
+    }
 }

@@ -3,6 +3,7 @@ package io.github.mssqlcdc.sqlserver;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.source.CaptureInstance;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of the server's catalog that belongs to one method of capture. */
 public interface InstanceCatalog<D extends InstanceDefinition> {
-    /** Why nothing is captured in this database, with the remedy; null if capture is on. */
+    /** Why nothing can be read from this database, with the remedy; null if capture is on. */
     @Nullable
     String whyDisabled(ServerFacts facts);
 
@@ -22,31 +23,40 @@ public interface InstanceCatalog<D extends InstanceDefinition> {
         return Optional.empty();
     }
 
-    /** Every instance of the database, by table, the older first. */
-    List<Listed<D>> list();
+    /** The instances of these tables or, for null, of the whole database. They come by table, the older first. */
+    List<Listed<D>> list(@Nullable Collection<Integer> tableIds);
 
     /** Whether a table is captured. It works also where the instances cannot be listed. */
     boolean isCaptured(int tableId);
 
     String notCaptured(TableName table);
 
-    /** The statement that starts capture for a table. */
-    String enableTable(TableName table);
-
     /**
-     * Checks that an instance can be read, and prepares its statements. Returns what makes the instance from its present
-     * low-water mark, or null if a problem was added.
+     * Tells a person how to start capture for a table.
      *
-     * @param siblings all instances of the table, oldest first
+     * @param tableId null if the advice is for any table
      */
-    @Nullable
-    Function<Position, CaptureInstance> load(
-            D definition, List<D> siblings, TableLoader.Draft table, Problems problems);
+    String howToEnable(TableName table, @Nullable Integer tableId);
+
+    /** Reads, in a few statements, what it takes to load these instances. */
+    Loader<D> loader(List<D> definitions);
+
+    /** Checks that an instance can be read. */
+    interface Loader<D> {
+        /**
+         * Returns what makes the instance from its present low-water mark, or null if a problem was added.
+         *
+         * @param siblings all instances of the table, oldest first
+         */
+        @Nullable
+        Function<Position, CaptureInstance> load(D definition, List<D> siblings, TableLoader.Draft table);
+    }
 
     /**
      * An instance as it is now.
      *
      * @param lowWater null for a short while after the instance is enabled
+     * @param newest the server's newest position
      */
-    record Listed<D>(D definition, @Nullable Position lowWater) {}
+    record Listed<D>(D definition, @Nullable Position lowWater, Position newest) {}
 }

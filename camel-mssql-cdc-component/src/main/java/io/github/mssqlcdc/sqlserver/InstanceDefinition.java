@@ -21,13 +21,15 @@ public interface InstanceDefinition {
      * The table of a capture instance.
      *
      * @param name null if the login cannot see the table
+     * @param unmasked whether the login sees through masks. A grant alters no table, but changes how each is read
      */
     record CapturedTable(
             int id,
             int schemaId,
             @Nullable TableName name,
-            @Nullable LocalDateTime altered) {
-        /** From the object id, the schema's id and name, the table's name and its modify_date, in that order. */
+            @Nullable LocalDateTime altered,
+            boolean unmasked) {
+        /** From the object id, the schema's id and name, the table's name, its modify_date and the right to UNMASK, in that order. */
         public static CapturedTable read(ResultSet row, int first) throws SQLException {
             int id = row.getInt(first);
             int schemaId = row.getInt(first + 1);
@@ -37,7 +39,8 @@ public interface InstanceDefinition {
                     id,
                     schemaId,
                     schema == null || name == null ? null : new TableName(schema, name),
-                    row.getObject(first + 4, LocalDateTime.class));
+                    row.getObject(first + 4, LocalDateTime.class),
+                    row.getInt(first + 5) == 1);
         }
     }
 }

@@ -7,6 +7,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -18,10 +20,13 @@ final class KeysetSnapshot implements TableSnapshot {
     private static final Pattern COLLATION = Pattern.compile("\\w+");
 
     private final Session session;
-    private final Session.RowReader<@Nullable Object[]> reader;
+    private final RowDecoder decoder;
     private final List<Key> key;
     private final PageBudget budget;
-    private final long estimate;
+    private final RowCount count;
+    private final int textKeys;
+    // The keys of the last chunk's rows, if they have text.
+    private final IdentityHashMap<Object, List<String>> exactKeys = new IdentityHashMap<>();
 
     // Number n takes the rows that equal the cursor in n - 1 key columns and follow it in the next; number 0 takes all.
     // One predicate for the whole key would scan each group of equal leading columns from its start.
@@ -40,28 +45,41 @@ final class KeysetSnapshot implements TableSnapshot {
             String type = column.type().name().equals("timestamp")
                     ? "binary(8)"
                     : column.type().declaration();
-            return SourceTable.reference(column) + " " + operator + " CAST(" + value + " AS " + type + ")";
+            return column.reference("c") + " " + operator + " CAST(" + value + " AS " + type + ")";
         }
 
         Object parameter(String text) {
-            return column.type().isBinary() ? HexFormat.of().parseHex(text) : text;
+            return column.type().isBinary() ? HexFormat.of().parseHex(text) : Utf16.unescape(text);
+        }
+
+        String text(@Nullable Object[] row) {
+            Object value = Objects.requireNonNull(row[index]);
+            return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : ValueText.of(value);
+        }
+
+        boolean isText() {
+            return column.collation() != null;
+        }
+
+        /** A decoder replaces a lone surrogate, and a byte that its code page lacks. The cursor needs the server's own text. */
+        String exactText() {
+            return "CAST(CAST(" + column.reference("c") + " AS nvarchar(4000)) AS varbinary(8000)), ";
         }
     }
 
     KeysetSnapshot(
-            Session session,
-            String from,
-            Session.RowReader<@Nullable Object[]> reader,
-            List<Key> key,
-            PageBudget budget,
-            long estimate) {
+            Session session, String table, RowDecoder decoder, List<Key> key, PageBudget budget, RowCount count) {
         this.session = session;
-        this.reader = reader;
+        this.decoder = decoder;
         this.key = key;
         this.budget = budget;
-        this.estimate = estimate;
+        this.count = count;
+        this.textKeys = (int) key.stream().filter(Key::isText).count();
+        String from = key.stream().filter(Key::isText).map(Key::exactText).collect(Collectors.joining())
+                + decoder.selectList()
+                + table;
         String order = key.stream()
-                .map(part -> SourceTable.reference(part.column) + (part.descending ? " DESC" : ""))
+                .map(part -> part.column.reference("c") + (part.descending ? " DESC" : ""))
                 .collect(Collectors.joining(", ", "\nORDER BY ", ""));
         statements.add("SELECT TOP (?) " + from + order);
         StringBuilder equal = new StringBuilder("\nWHERE ");
@@ -73,6 +91,7 @@ final class KeysetSnapshot implements TableSnapshot {
 
     @Override
     public Chunk<@Nullable Object[]> next(List<String> after, int maxRows, long maxBytes) {
+        exactKeys.clear();
         PageBudget.Page page = budget.page(maxRows, maxBytes);
         List<@Nullable Object[]> rows = new ArrayList<>();
         int depth = after.size() == key.size() ? key.size() : 0;
@@ -90,17 +109,31 @@ final class KeysetSnapshot implements TableSnapshot {
     }
 
     private @Nullable Object[] read(ResultSet row, List<@Nullable Object[]> rows) throws SQLException {
-        @Nullable Object[] values = reader.read(row);
+        List<String> texts = textKeys == 0 ? List.of() : new ArrayList<>();
+        for (int i = 1; i <= textKeys; i++) {
+            texts.add(Utf16.escape(row.getBytes(i)));
+        }
+        @Nullable Object[] values = decoder.read(row, textKeys + 1);
+        if (textKeys > 0) {
+            Iterator<String> text = texts.iterator();
+            exactKeys.put(
+                    values,
+                    key.stream()
+                            .map(part -> part.isText() ? text.next() : part.text(values))
+                            .toList());
+        }
         rows.add(values);
         return values;
     }
 
     @Override
     public List<String> keyOf(@Nullable Object[] row) {
+        if (textKeys > 0) {
+            return Objects.requireNonNull(exactKeys.get(row));
+        }
         String[] texts = new String[key.size()];
         for (int i = 0; i < texts.length; i++) {
-            Object value = Objects.requireNonNull(row[key.get(i).index]);
-            texts[i] = value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : ValueText.of(value);
+            texts[i] = key.get(i).text(row);
         }
         return List.of(texts);
     }
@@ -112,6 +145,11 @@ final class KeysetSnapshot implements TableSnapshot {
 
     @Override
     public long estimatedRows() {
-        return estimate;
+        return count.stored();
+    }
+
+    @Override
+    public @Nullable String hiddenRows(long rowsRead) {
+        return count.hiddenRows(rowsRead);
     }
 }

@@ -13,8 +13,9 @@ public final class Problems {
         found.add(problem);
     }
 
-    void addAll(Problems others) {
-        found.addAll(others.found);
+    /** Each gets the further remedy. */
+    void addAll(Problems others, String remedy) {
+        others.found.forEach(problem -> add(problem + remedy));
     }
 
     int count() {

@@ -3,12 +3,16 @@ package io.github.mssqlcdc.sqlserver;
 import io.github.mssqlcdc.change.ClosedDatabaseException;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.SlowStatementException;
 import io.github.mssqlcdc.change.UnavailableException;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
+import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,6 +26,7 @@ public final class ServerErrors {
 
     private static final int CANNOT_OPEN_DATABASE = 4060;
     private static final int LOGIN_FAILED = 18456;
+    private static final int LOCK_TIMEOUT = 1222;
 
     private static final Set<Integer> PASSING = Set.of(
             // The driver's own list for connecting, most of it Azure's.
@@ -44,9 +49,8 @@ public final class ServerErrors {
             49918,
             49919,
             49920,
-            // Deadlock, lock time-out, a scan that lost its place, DDL under a snapshot.
+            // Deadlock, a scan that lost its place, DDL under a snapshot.
             1205,
-            1222,
             601,
             3961,
             // A replica that is changing its role.
@@ -56,8 +60,10 @@ public final class ServerErrors {
             // A killed session; a database in recovery, being restored or offline; a server paused, stopping or
             // upgrading.
             596,
+            615,
             921,
             922,
+            926,
             927,
             942,
             6005,
@@ -87,11 +93,25 @@ public final class ServerErrors {
                 .orElseGet(() -> new UnavailableException(context + failure, failure));
     }
 
+    /** Whether the client gave up waiting for an answer. */
+    static boolean isTimeout(SQLException e) {
+        return causes(e)
+                .anyMatch(cause -> cause instanceof SocketTimeoutException || cause instanceof SQLTimeoutException);
+    }
+
+    static RuntimeException slow(Duration waited, Duration next, SQLException e) {
+        return new SlowStatementException(
+                "A statement is slow or blocked, or the network has gone silent: SQL Server did not answer in "
+                        + waited.toSeconds() + " s. The next attempt may take " + next.toSeconds()
+                        + " s. Look for it in sys.dm_exec_requests.",
+                e);
+    }
+
     static RuntimeException translate(String context, SQLException e) {
         int number = number(e);
-        String message = context
-                + (number == 0 ? "Cannot reach SQL Server: " : "SQL Server error " + number + ": ")
-                + e.getMessage();
+        boolean passing = number == 0 ? causes(e).anyMatch(ServerErrors::isOutage) : PASSING.contains(number);
+        String kind = passing ? "Cannot reach SQL Server: " : "The driver has failed: ";
+        String message = context + (number == 0 ? kind : "SQL Server error " + number + ": ") + e.getMessage();
         if (number == LOGIN_FAILED) {
             return new SetupException(
                     message
@@ -105,7 +125,9 @@ public final class ServerErrors {
         if (causes(e).anyMatch(CertificateException.class::isInstance)) {
             return new SetupException(message + " Add the server's certificate to the JVM's trust store.", e);
         }
-        boolean passing = number == 0 ? causes(e).anyMatch(ServerErrors::isOutage) : PASSING.contains(number);
+        if (number == LOCK_TIMEOUT) {
+            return new SlowStatementException(message + " The statement is slow or blocked.", e);
+        }
         return passing ? new UnavailableException(message, e) : new SetupException(message, e);
     }
 

@@ -6,10 +6,19 @@ import java.sql.SQLException;
 import java.util.Set;
 
 /** What the connection's database and server say of themselves. */
-public record ServerFacts(String database, boolean cdcEnabled, int engineEdition, String edition, String user) {
+public record ServerFacts(
+        String database,
+        boolean cdcEnabled,
+        int engineEdition,
+        String edition,
+        String user,
+        int codePage,
+        boolean readOnly) {
     private static final String FACTS = """
             SELECT d.name, d.is_cdc_enabled, CAST(SERVERPROPERTY('EngineEdition') AS int),
-              CAST(SERVERPROPERTY('Edition') AS nvarchar(128)), USER_NAME(), d.is_distributor
+              CAST(SERVERPROPERTY('Edition') AS nvarchar(128)), USER_NAME(), d.is_distributor,
+              CAST(COLLATIONPROPERTY(CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS nvarchar(128)), 'CodePage') AS int),
+              CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(128))
             FROM sys.databases AS d WHERE d.name = DB_NAME()""";
 
     private static final Set<String> SYSTEM_DATABASES = Set.of("master", "model", "msdb", "tempdb");
@@ -26,7 +35,13 @@ public record ServerFacts(String database, boolean cdcEnabled, int engineEdition
 
     private static ServerFacts read(ResultSet row) throws SQLException {
         ServerFacts facts = new ServerFacts(
-                row.getString(1), row.getBoolean(2), row.getInt(3), String.valueOf(row.getString(4)), row.getString(5));
+                row.getString(1),
+                row.getBoolean(2),
+                row.getInt(3),
+                String.valueOf(row.getString(4)),
+                row.getString(5),
+                row.getInt(7),
+                "READ_ONLY".equals(row.getString(8)));
         if (row.getBoolean(6) || SYSTEM_DATABASES.contains(facts.database)) {
             throw new SetupException("The connection is to the system database " + facts.database
                     + ", which cannot have CDC. Add ;databaseName=<your database> to the JDBC URL.");

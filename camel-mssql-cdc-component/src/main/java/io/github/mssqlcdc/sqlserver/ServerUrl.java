@@ -13,7 +13,7 @@ public final class ServerUrl {
 
     // The consumer does its own retries, and must notice when its connection is a new one. A packet may have 16,383
     // bytes at most under TLS.
-    private static final String DEFAULTS = ";applicationName=camel-mssql-cdc;connectRetryCount=0;loginTimeout=15"
+    private static final String DEFAULTS = ";applicationName=camel-mssql-cdc;connectRetryCount=0;loginTimeout=30"
             + ";packetSize=16000;socketTimeout=" + NetworkTimeout.MILLIS;
 
     private ServerUrl() {}

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.sqlserver;
 
+import com.microsoft.sqlserver.jdbc.ISQLServerConnection;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.support.NetworkTimeout;
@@ -7,9 +8,15 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +34,9 @@ public final class Session {
     private volatile @Nullable Connection connection;
     private volatile boolean busy;
     private volatile boolean closed;
-    private volatile @Nullable SpooledSnapshot spool;
+    private final Set<Spool> spools = ConcurrentHashMap.newKeySet();
+    private final TimeLimits limits = new TimeLimits();
+    private @Nullable UUID physicalId;
     private int connects;
 
     public interface RowReader<T> {
@@ -81,9 +90,16 @@ public final class Session {
         return rows == null || rows.isEmpty() ? null : rows.get(0);
     }
 
-    /** Whether the login may select these columns. Trying it is the one test that also knows of grants on columns. */
-    public boolean mayRead(String columns, String table) {
-        return ifVisible("SELECT TOP (0) " + columns + " FROM " + table, results -> true) != null;
+    /** Whether the login may run every query of a batch. */
+    public boolean mayRun(String queries) {
+        return ifVisible(queries, first -> {
+                    Statement statement = first.getStatement();
+                    while (statement.getMoreResults() || statement.getUpdateCount() != -1) {
+                        // Getting to a query's result is what throws its error.
+                    }
+                    return true;
+                })
+                != null;
     }
 
     private <T> @Nullable T ifVisible(String sql, RowReader<T> reader, Object... parameters) {
@@ -108,8 +124,48 @@ public final class Session {
 
     private <T> T run(String sql, boolean optional, RowReader<T> reader, Object... parameters) {
         busy = true;
-        boolean sound = false;
-        try (PreparedStatement statement = connect().prepareStatement(sql)) {
+        boolean reusable = false;
+        Connection open = null;
+        long begun = 0;
+        try {
+            open = connect();
+            begun = System.nanoTime();
+            T result = execute(open, sql, reader, parameters);
+            limits.finished(sql, since(begun));
+            if (!Objects.equals(physicalId, physicalId(open))) {
+                throw new UnavailableException(
+                        "The driver has reconnected by itself, perhaps to another replica, so what it read is dropped.");
+            }
+            reusable = true;
+            return result;
+        } catch (SQLException e) {
+            if (open != null && ServerErrors.isTimeout(e)) {
+                Duration waited = since(begun);
+                throw ServerErrors.slow(waited, limits.timedOut(sql, waited), e);
+            }
+            RuntimeException failure = ServerErrors.translate("", e);
+            reusable = optional && ServerErrors.isNotVisible(failure);
+            throw failure;
+        } finally {
+            // After an Error too, the driver may be in the middle of a reply.
+            if (!reusable) {
+                disconnect();
+            }
+            busy = false;
+            if (closed) {
+                disconnect();
+            }
+        }
+    }
+
+    private <T> T execute(Connection open, String sql, RowReader<T> reader, Object[] parameters) throws SQLException {
+        Duration raised = limits.of(sql);
+        int usual = raised == null ? 0 : open.getNetworkTimeout();
+        try (PreparedStatement statement = open.prepareStatement(sql)) {
+            if (raised != null) {
+                open.setNetworkTimeout(Runnable::run, (int) Math.max(usual, raised.toMillis()));
+                statement.setQueryTimeout(0);
+            }
             for (int i = 0; i < parameters.length; i++) {
                 // A name or a key must not pass through a code page, whatever sendStringParametersAsUnicode says.
                 if (parameters[i] instanceof String text) {
@@ -118,26 +174,25 @@ public final class Session {
                     statement.setObject(i + 1, parameters[i]);
                 }
             }
-            T result;
             try (ResultSet results = statement.executeQuery()) {
-                result = reader.read(results);
+                return reader.read(results);
             }
-            sound = true;
-            return result;
-        } catch (SQLException e) {
-            RuntimeException failure = ServerErrors.translate("", e);
-            sound = optional && ServerErrors.isNotVisible(failure);
-            throw failure;
         } finally {
-            // After an Error too, the driver may be in the middle of a reply.
-            if (!sound) {
-                disconnect();
-            }
-            busy = false;
-            if (closed) {
-                disconnect();
+            if (raised != null && !open.isClosed()) {
+                open.setNetworkTimeout(Runnable::run, usual);
             }
         }
+    }
+
+    private static Duration since(long nanos) {
+        return Duration.ofNanos(System.nanoTime() - nanos);
+    }
+
+    /** With connectRetryCount, the driver replaces a broken connection unseen. Only this id changes. */
+    private static @Nullable UUID physicalId(Connection open) throws SQLException {
+        return open.isWrapperFor(ISQLServerConnection.class)
+                ? open.unwrap(ISQLServerConnection.class).getClientConnectionId()
+                : null;
     }
 
     /** Keeps a fact about the server until there is a new connection, which may lead to another server. */
@@ -161,13 +216,14 @@ public final class Session {
         return connection == null ? connects + 1 : connects;
     }
 
-    /** Closes the spool that was there before, and closes this one with the session. */
-    void keep(@Nullable SpooledSnapshot next) {
-        SpooledSnapshot last = spool;
-        spool = next;
-        if (last != null) {
-            last.close();
-        }
+    /** Those that have a file. They are closed with the session. */
+    Set<Spool> spools() {
+        return spools;
+    }
+
+    /** For when what they were read for has been given up. */
+    void closeSpools() {
+        spools.forEach(Spool::close);
     }
 
     private Connection connect() throws SQLException {
@@ -184,6 +240,7 @@ public final class Session {
             open.setAutoCommit(true);
             open.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             NetworkTimeout.setIfAbsent(open);
+            physicalId = physicalId(open);
         }
         return open;
     }
@@ -192,7 +249,7 @@ public final class Session {
     void close() {
         closed = true;
         disconnect();
-        keep(null);
+        closeSpools();
     }
 
     private void disconnect() {

@@ -16,6 +16,7 @@ public record SourceOptions(
         String method,
         DataSource dataSource,
         Selection tables,
+        Selection excludeTables,
         List<String> captureInstances,
         List<ColumnName> excludeColumns,
         List<String> partitionBy,

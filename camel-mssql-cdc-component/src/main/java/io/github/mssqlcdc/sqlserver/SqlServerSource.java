@@ -10,6 +10,7 @@ import io.github.mssqlcdc.source.Source;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -71,9 +72,25 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
     }
 
     @Override
-    public final Catalog catalog() {
-        return catalog.read(facts());
+    public final Catalog catalog(@Nullable Position reached) {
+        return catalog.read(facts(), reached);
     }
+
+    @Override
+    public final boolean areUnchanged(Catalog known, Set<Integer> tableIds, Position reached) {
+        return catalog.areUnchanged(known, tableIds, reached);
+    }
+
+    @Override
+    public final Map<CaptureInstance, Position> withChanges(
+            List<CaptureInstance> instances, Position after, Position upTo) {
+        session.closeSpools();
+        return instances.size() == 1 ? Map.of(instances.get(0), after) : probe(instances, after, upTo);
+    }
+
+    /** Finds those of several instances that have a change in this range. */
+    protected abstract Map<CaptureInstance, Position> probe(
+            List<CaptureInstance> instances, Position after, Position upTo);
 
     /**
      * Asks of many instances in few statements whether they have changes.

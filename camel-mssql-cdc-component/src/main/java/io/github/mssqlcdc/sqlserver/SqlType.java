@@ -10,16 +10,30 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A column's base type, from sys.columns: how to select it, and how to decode it exactly. */
-public record SqlType(String name, int maxLength, int precision, int scale) {
-    /** Selects a type from sys.columns AS c. An alias type gives its base type; the CLR types share one system type id. */
-    public static final String COLUMNS =
-            "TYPE_NAME(CASE WHEN c.system_type_id = 240 THEN c.user_type_id ELSE c.system_type_id END),\n"
-                    + "  c.max_length, c.precision, c.scale";
+/**
+ * A column's base type, from sys.columns: how to select it, and how to decode it exactly.
+ *
+ * @param masked whether a dynamic data mask hides its values from the login
+ */
+public record SqlType(String name, int maxLength, int precision, int scale, boolean masked) {
+    /** Whether the login sees through every mask of the database. */
+    public static final String UNMASKS = "HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'UNMASK')";
+
+    // An alias type gives its base type. The CLR types share a system type id, and vector shares that of varbinary.
+    // Before SQL
+    // Server 2022, a column has no right of its own to UNMASK, and the second test is NULL.
+    private static final String COLUMNS = """
+
+              TYPE_NAME(CASE WHEN c.system_type_id = 240 OR c.user_type_id < 256 THEN c.user_type_id ELSE c.system_type_id END),
+              c.max_length, c.precision, c.scale,
+              CASE WHEN NOT %s THEN 0 WHEN %s = 1 THEN 0
+                WHEN HAS_PERMS_BY_NAME(QUOTENAME(OBJECT_SCHEMA_NAME(c.object_id)) + N'.' + QUOTENAME(OBJECT_NAME(c.object_id)),
+                  'OBJECT', 'UNMASK', c.name, 'COLUMN') = 1 THEN 0 ELSE 1 END""";
 
     private static final int UNLIMITED = -1;
 
@@ -36,12 +50,18 @@ public record SqlType(String name, int maxLength, int precision, int scale) {
         Object read(ResultSet row, int index) throws SQLException;
     }
 
+    /** Selects a type from sys.columns AS c, given the condition on which the column has a mask. */
+    public static String columns(String hasMask) {
+        return COLUMNS.formatted(hasMask, UNMASKS);
+    }
+
     public static SqlType read(ResultSet row, int first) throws SQLException {
         return new SqlType(
                 String.valueOf(row.getString(first)),
                 row.getInt(first + 1),
                 row.getInt(first + 2),
-                row.getInt(first + 3));
+                row.getInt(first + 3),
+                row.getInt(first + 4) == 1);
     }
 
     public static OffsetDateTime parseOffset(String text) {
@@ -77,19 +97,37 @@ public record SqlType(String name, int maxLength, int precision, int scale) {
 
     /** The expression that selects a column of this type. */
     public String select(String column) {
+        if (masked) {
+            // Any expression over a masked column gets the default mask, in place of the column's own.
+            return isConverted() ? "CAST(" + column + " AS nvarchar(max))" : column;
+        }
         return switch (name) {
+            case "nchar", "nvarchar" -> "CAST(" + column + " AS varbinary" + length(1) + ")";
+            case "ntext" -> "CAST(CAST(" + column + " AS nvarchar(max)) AS varbinary(max))";
+            case "vector" -> "CAST(" + column + " AS nvarchar(max))";
             // The driver takes this type through java.sql.Timestamp, which moves ten days of October 1582.
             case "datetimeoffset" -> "CAST(" + column + " AS varchar(34))";
             case "hierarchyid" -> column + ".ToString()";
-            case "geometry", "geography" -> column + ".AsTextZM()";
-            case "sql_variant" -> Variants.select(column);
+            case "geometry" -> spatial(column, 0);
+            case "geography" -> spatial(column, 4326);
+            case "sql_variant" -> "CAST(" + Variants.select(column) + " AS varbinary(max))";
             default -> column;
         };
     }
 
+    private static String spatial(String column, int defaultSrid) {
+        return "CASE WHEN %1$s.STSrid = %2$s THEN N'' ELSE N'SRID=' + CAST(%1$s.STSrid AS nvarchar(11)) + N';' END + %1$s.AsTextZM()"
+                .formatted(column, defaultSrid);
+    }
+
+    /** Whether the driver cannot read it as it is. */
+    private boolean isConverted() {
+        return Set.of("hierarchyid", "geometry", "geography", "sql_variant", "vector")
+                .contains(name);
+    }
+
     /** Null for a type that is not supported. The java.sql date classes are avoided: they pass through the JVM's zone. */
-    @Nullable
-    Decoder decoder() {
+    public @Nullable Decoder decoder() {
         return switch (name) {
             case "bit" -> (row, i) -> unlessNull(row.getBoolean(i), row);
             case "tinyint", "smallint" -> (row, i) -> unlessNull(row.getShort(i), row);
@@ -98,14 +136,16 @@ public record SqlType(String name, int maxLength, int precision, int scale) {
             case "decimal", "numeric", "money", "smallmoney" -> ResultSet::getBigDecimal;
             case "real" -> (row, i) -> unlessNull(row.getFloat(i), row);
             case "float" -> (row, i) -> unlessNull(row.getDouble(i), row);
-            case "char", "varchar", "text", "nchar", "nvarchar", "ntext", "xml", "json" -> ResultSet::getString;
+            case "char", "varchar", "text", "xml", "json" -> ResultSet::getString;
+            case "nchar", "nvarchar", "ntext" -> masked ? ResultSet::getString : unicode(text -> text);
             case "binary", "varbinary", "image", "timestamp" -> ResultSet::getBytes;
             case "date" -> (row, i) -> row.getObject(i, LocalDate.class);
             case "time" -> (row, i) -> row.getObject(i, LocalTime.class);
             case "datetime", "datetime2", "smalldatetime" -> (row, i) -> row.getObject(i, LocalDateTime.class);
-            case "datetimeoffset" -> text(SqlType::parseOffset);
-            case "hierarchyid", "geometry", "geography" -> ResultSet::getString;
-            case "sql_variant" -> text(Variants::parse);
+            case "datetimeoffset" ->
+                masked ? (row, i) -> row.getObject(i, OffsetDateTime.class) : text(SqlType::parseOffset);
+            case "hierarchyid", "geometry", "geography", "vector" -> ResultSet::getString;
+            case "sql_variant" -> masked ? ResultSet::getString : unicode(Variants::parse);
             case "uniqueidentifier" -> text(UUID::fromString);
             default -> null;
         };
@@ -122,6 +162,17 @@ public record SqlType(String name, int maxLength, int precision, int scale) {
         };
     }
 
+    private static Decoder unicode(Function<String, Object> parser) {
+        return (row, i) -> {
+            byte[] bytes = row.getBytes(i);
+            return bytes == null ? null : parser.apply(Utf16.decode(bytes));
+        };
+    }
+
+    public boolean hasCodePage() {
+        return name.equals("char") || name.equals("varchar") || name.equals("text");
+    }
+
     /** The server stores no before-image of these types. */
     public boolean lacksBeforeImage() {
         return name.equals("text") || name.equals("ntext") || name.equals("image");
@@ -131,7 +182,7 @@ public record SqlType(String name, int maxLength, int precision, int scale) {
         return name.endsWith("binary") || name.equals("timestamp");
     }
 
-    boolean isUnbounded() {
+    public boolean isUnbounded() {
         return maxLength == UNLIMITED || lacksBeforeImage();
     }
 }

@@ -1,12 +1,17 @@
 package io.github.mssqlcdc.sqlserver;
 
+import io.github.mssqlcdc.change.TableName;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a source table.
  *
  * @param collation null for a type that has none
+ * @param codePage of its collation; otherwise 0
+ * @param encrypted by Always Encrypted
  */
 public record TableColumn(
         int id,
@@ -14,21 +19,33 @@ public record TableColumn(
         SqlType type,
         boolean nullable,
         boolean computed,
-        @Nullable String collation) {
-    private static final String ALL =
-            "SELECT c.column_id, c.name, " + SqlType.COLUMNS + ", c.is_nullable, c.is_computed,"
-                    + " c.collation_name\nFROM sys.columns AS c WHERE c.object_id = ? ORDER BY c.column_id";
+        @Nullable String collation,
+        int codePage,
+        boolean encrypted) {
+    private static final String COLUMNS =
+            "SELECT c.object_id, c.column_id, c.name, c.is_nullable, c.is_computed, c.collation_name,\n"
+                    + "  CAST(COLLATIONPROPERTY(c.collation_name, 'CodePage') AS int), c.encryption_type, "
+                    + SqlType.columns("c.is_masked = 1")
+                    + "\nFROM sys.columns AS c WHERE c.object_id IN (%s) ORDER BY c.object_id, c.column_id";
 
-    static List<TableColumn> of(Session session, int tableId) {
-        return session.list(
-                ALL,
+    /** The columns of each table, by its id. */
+    static Map<Integer, List<TableColumn>> of(Session session, Collection<Integer> tableIds) {
+        return Lookups.byId(
+                session,
+                COLUMNS,
+                tableIds,
                 row -> new TableColumn(
-                        row.getInt(1),
-                        row.getString(2),
-                        SqlType.read(row, 3),
-                        row.getBoolean(7),
-                        row.getBoolean(8),
-                        row.getString(9)),
-                tableId);
+                        row.getInt(2),
+                        row.getString(3),
+                        SqlType.read(row, 9),
+                        row.getBoolean(4),
+                        row.getBoolean(5),
+                        row.getString(6),
+                        row.getInt(7),
+                        row.getInt(8) != 0));
+    }
+
+    public String reference(String alias) {
+        return alias + "." + TableName.quote(name);
     }
 }

@@ -5,16 +5,17 @@ import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.options.Names;
 import io.github.mssqlcdc.support.Texts;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that a source table can be read as the options ask, and works out its schema. */
+/** Checks that source tables can be read as the options ask, and works out their schemas. */
 public final class TableLoader {
     private final Session session;
     private final boolean readsTables;
     private final List<String> partitionBy;
-    private final Exclusions exclusions;
+    private final ExcludedColumns exclusions;
     private boolean partitioned;
 
     /** @param readsTables whether the login must be able to read the source tables too */
@@ -22,11 +23,7 @@ public final class TableLoader {
         this.session = session;
         this.readsTables = readsTables;
         this.partitionBy = options.partitionBy();
-        this.exclusions = new Exclusions(options.excludeColumns());
-    }
-
-    void resolveExclusions() {
-        exclusions.resolve(session);
+        this.exclusions = new ExcludedColumns(options.excludeColumns());
     }
 
     /** A name that matches nothing is most likely mistyped. */
@@ -38,43 +35,65 @@ public final class TableLoader {
         }
     }
 
-    Draft draft(ServerFacts facts, InstanceDefinition instance) {
-        return new Draft(
-                facts,
-                instance.table(),
-                TableColumn.of(session, instance.table().id()),
-                KeyPart.of(session, instance));
+    /** The table of each instance, in the same order. */
+    List<Draft> drafts(ServerFacts facts, List<? extends InstanceDefinition> instances, ReadRights rights) {
+        exclusions.resolve(session);
+        List<Integer> ids =
+                instances.stream().map(instance -> instance.table().id()).toList();
+        Map<Integer, List<TableColumn>> columns = TableColumn.of(session, ids);
+        Map<Integer, List<KeyPart>> keys = KeyPart.of(session, ids);
+        return instances.stream()
+                .map(instance -> new Draft(
+                        facts,
+                        rights,
+                        instance.table(),
+                        columns.getOrDefault(instance.table().id(), List.of()),
+                        KeyPart.key(keys.getOrDefault(instance.table().id(), List.of()), instance.keyIndex())))
+                .toList();
     }
 
     /** A table as the catalog has it, before the method of capture has said which columns it supplies. */
     public final class Draft {
         private final ServerFacts facts;
+        private final ReadRights rights;
         private final int id;
         private final TableName name;
         private final List<TableColumn> columns;
         private final List<KeyPart> key;
         private final Set<String> excluded;
+        private final Problems problems = new Problems();
 
         private Draft(
                 ServerFacts facts,
+                ReadRights rights,
                 InstanceDefinition.CapturedTable table,
                 List<TableColumn> columns,
                 List<KeyPart> key) {
             this.facts = facts;
+            this.rights = rights;
             this.id = table.id();
             this.name = Objects.requireNonNull(table.name());
             this.columns = columns;
             this.key = key;
-            this.excluded =
-                    exclusions.among(id, columns.stream().map(TableColumn::name).toList());
+            this.excluded = exclusions.of(id, columns);
         }
 
         public TableName name() {
             return name;
         }
 
-        public String user() {
-            return facts.user();
+        public ServerFacts facts() {
+            return facts;
+        }
+
+        /** What stands in the way of reading it. */
+        public Problems problems() {
+            return problems;
+        }
+
+        /** Adds the problem, later, if the login may not select this. */
+        public void requireRight(String columnList, String from, String problem) {
+            rights.require(columnList, from, () -> problems.add(problem));
         }
 
         public List<TableColumn> columns() {
@@ -94,39 +113,39 @@ public final class TableLoader {
         /**
          * Returns null if there are problems, also from before.
          *
-         * @param supplied the columns that the method of capture supplies, with the key among them
+         * @param supplied the columns that the method of capture supplies. Unless the whole key is among them, the table has none
          */
-        public @Nullable SourceTable finish(
-                List<CapturedColumn> supplied, @Nullable String captureInstance, Problems problems) {
+        public @Nullable SourceTable finish(List<CapturedColumn> supplied, @Nullable String captureInstance) {
             // A column that has been dropped keeps its old values in a change table.
-            excluded.addAll(exclusions.among(
+            Set<String> dropped = exclusions.among(
                     id,
                     supplied.stream()
                             .filter(CapturedColumn::dropped)
                             .map(CapturedColumn::name)
-                            .toList()));
+                            .toList());
             List<CapturedColumn> read = supplied.stream()
-                    .filter(column -> !excluded.contains(column.name()))
+                    .filter(column ->
+                            column.source() == null ? !dropped.contains(column.name()) : !isExcluded(column.source()))
                     .toList();
-            keyColumns().stream()
+            boolean keyed = sources(supplied).containsAll(keyColumns());
+            List<TableColumn> keyColumns = keyed ? keyColumns() : List.of();
+            keyColumns.stream()
                     .filter(this::isExcluded)
                     .forEach(column -> problems.add("excludeColumns has " + column.name()
                             + ", which is a part of the key of " + name + ". Take it out."));
-            read.stream()
-                    .filter(column -> column.type().decoder() == null)
-                    .forEach(column -> problems.add("Column " + column.name() + " of " + name + " has the type "
-                            + column.type().name() + ", which is not supported. Add it to excludeColumns."));
-            if (readsTables && !session.mayRead(SourceTable.selectList(read), name.quoted() + " AS c")) {
-                problems.add("The login cannot read " + name + " for a snapshot. Run: "
-                        + Grants.select(name.quoted(), user()));
-            }
+            read.forEach(column -> check(column, column.source() != null && keyColumns.contains(column.source())));
             if (problems.count() > 0) {
                 return null;
             }
-            List<@Nullable TableColumn> sources = read.stream()
-                    .<@Nullable TableColumn>map(CapturedColumn::source)
-                    .toList();
-            int[] keyIndexes = keyColumns().stream().mapToInt(sources::indexOf).toArray();
+            if (readsTables) {
+                requireRight(
+                        RowDecoder.ofSourceTable(read).selectList(),
+                        name.quoted() + " AS c",
+                        "The login cannot read " + name + " for a snapshot. Run: "
+                                + Grants.select(name.quoted(), facts.user()));
+            }
+            int[] keyIndexes =
+                    keyColumns.stream().mapToInt(sources(read)::indexOf).toArray();
             TableSchema schema = new TableSchema(
                     facts.database(),
                     name,
@@ -135,8 +154,28 @@ public final class TableLoader {
                     read.stream().map(CapturedColumn::describe).toList(),
                     keyIndexes,
                     partition(read));
-            return new SourceTable(session, schema, read, key, keyIndexes);
+            return new SourceTable(session, schema, read, keyed ? key : List.of(), keyIndexes, facts.user());
         }
+
+        private void check(CapturedColumn column, boolean inKey) {
+            String subject = "Column " + column.name() + " of " + name;
+            String remedy =
+                    inKey ? " It is a part of the key, so the table cannot be read." : " Add it to excludeColumns.";
+            if (column.source() != null && column.source().encrypted()) {
+                problems.add(subject + " uses Always Encrypted, which is not supported." + remedy);
+            } else if (column.type().decoder() == null) {
+                problems.add(subject + " has the type " + column.type().name() + ", which is not supported." + remedy);
+            } else if (inKey && column.masked()) {
+                problems.add(subject + " is a part of the key, and is masked, so rows cannot be told apart. Run: "
+                        + Grants.unmask(facts.user()));
+            }
+        }
+    }
+
+    private static List<@Nullable TableColumn> sources(List<CapturedColumn> columns) {
+        return columns.stream()
+                .<@Nullable TableColumn>map(CapturedColumn::source)
+                .toList();
     }
 
     /** Empty unless the table has all of the columns; it is then partitioned by its key alone. */

@@ -11,14 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /** Finds which tables and capture instances an endpoint's names stand for. Once chosen, a table stays so for the run. */
 final class TableResolver {
-    // The server resolves names, so they match as the database's collation matches them.
-    private static final String TABLE = "SELECT OBJECT_ID(?, 'U')";
-    private static final String SCHEMA_ID = "SELECT SCHEMA_ID(?)";
-    private static final String READS_SCHEMA = "SELECT HAS_PERMS_BY_NAME(?, 'SCHEMA', 'SELECT')";
+
+    private static final String READS_SCHEMA = "HAS_PERMS_BY_NAME(?, 'SCHEMA', 'SELECT')";
 
     /** Each name that is not found is compared with every table, for a hint. */
     private static final int MOST_PROBLEMS = 100;
@@ -26,6 +24,7 @@ final class TableResolver {
     private final Session session;
     private final InstanceCatalog<?> instances;
     private final SourceOptions options;
+    private final ExcludedTables excluded;
     private final Map<Integer, Chosen> chosen = new LinkedHashMap<>();
     private final Map<Integer, String> pins = new HashMap<>();
 
@@ -35,11 +34,12 @@ final class TableResolver {
         this.session = session;
         this.instances = instances;
         this.options = options;
+        this.excluded = new ExcludedTables(options.excludeTables());
     }
 
-    /** Null if there is no such table, or the login has no right to it. */
-    static @Nullable Integer find(Session session, TableName table) {
-        return session.first(TABLE, row -> row.getObject(1, Integer.class), table.quoted());
+    boolean isByWildcard(InstanceDefinition instance) {
+        Chosen table = chosen.get(instance.table().id());
+        return table != null && table.byWildcard;
     }
 
     Map<Integer, Chosen> chosen() {
@@ -55,43 +55,60 @@ final class TableResolver {
     void resolve(List<? extends InstanceDefinition> captured, String user, Problems missing, Problems hidden) {
         Set<Integer> named = named(captured, user, missing);
         Set<Integer> schemas = schemas(captured, missing);
+        excluded.resolve(session, captured, missing);
         for (InstanceDefinition instance : captured) {
             Chosen known = chosen.get(instance.table().id());
             boolean byName = named.contains(instance.table().id()) || (known != null && !known.byWildcard);
             boolean wanted = byName
                     || known != null
-                    || options.tables().everything()
-                    || schemas.contains(instance.table().schemaId());
+                    || (!excluded.contains(instance.table().id())
+                            && (options.tables().everything()
+                                    || schemas.contains(instance.table().schemaId())));
+            if (named.contains(instance.table().id())
+                    && excluded.contains(instance.table().id())) {
+                missing.add(instance.table().name()
+                        + " is both in the URI's tables and in excludeTables. Take it out of one.");
+            }
             if (wanted && instance.table().name() != null) {
                 chosen.put(
                         instance.table().id(),
                         new Chosen(instance.table().name().toString(), !byName));
             }
         }
-        captured.stream()
-                .filter(instance -> instance.table().name() == null)
-                .forEach(instance -> reportHidden(instance, user, hidden));
+        reportHidden(
+                captured.stream()
+                        .filter(instance -> instance.table().name() == null
+                                && !excluded.contains(instance.table().id()))
+                        .map(InstanceDefinition::name)
+                        .toList(),
+                user,
+                hidden);
+        if (chosen.isEmpty() && missing.count() == 0) {
+            missing.add("excludeTables leaves no table to read.");
+        }
         pin(captured, missing);
     }
 
     /** The ids of the tables that are asked for by name, and are captured. */
     Set<Integer> named(List<? extends InstanceDefinition> captured, String user, Problems problems) {
         Set<Integer> ids = new HashSet<>();
+        Map<TableName, Integer> found = Lookups.tables(session, options.tables().tables());
+        Set<Integer> listed =
+                captured.stream().map(instance -> instance.table().id()).collect(Collectors.toSet());
         for (TableName table : options.tables().tables()) {
             if (problems.count() > MOST_PROBLEMS) {
                 problems.add("The other names were not looked up.");
                 break;
             }
-            Integer id = find(session, table);
+            Integer id = found.get(table);
             if (id == null) {
                 problems.add(table + " does not exist, or the login has no right to it." + hint(table, captured)
                         + " If the name and databaseName are right, run: "
                         + Grants.select(table.quoted(), user));
-            } else if (captured.stream().anyMatch(instance -> instance.table().id() == id)
-                    || instances.isCaptured(id)) {
+            } else if (listed.contains(id) || instances.isCaptured(id)) {
                 ids.add(id);
             } else {
-                problems.add(instances.notCaptured(table) + " Run: " + instances.enableTable(table));
+                problems.add(instances.notCaptured(table) + " " + instances.howToEnable(table, id));
             }
         }
         return ids;
@@ -119,37 +136,40 @@ final class TableResolver {
 
     private Set<Integer> schemas(List<? extends InstanceDefinition> captured, Problems problems) {
         Set<Integer> ids = new HashSet<>();
+        Map<String, Integer> found = Lookups.schemas(session, options.tables().schemas());
         for (String schema : options.tables().schemas()) {
-            Integer id = session.first(SCHEMA_ID, row -> row.getObject(1, Integer.class), schema);
+            Integer id = found.get(schema);
             if (id == null) {
                 problems.add("Schema " + schema + " does not exist. Check the name and databaseName.");
             } else if (ids.add(id)
                     && captured.stream().noneMatch(instance -> instance.table().schemaId() == id)) {
-                problems.add("No table of schema " + schema + " that the login can see is captured. For each one, run: "
-                        + instances.enableTable(new TableName(schema, "<table>")));
+                problems.add("No table of schema " + schema + " that the login can see is captured. Enable each one. "
+                        + instances.howToEnable(new TableName(schema, "<table>"), null));
             }
         }
         if (options.tables().everything() && captured.isEmpty()) {
-            problems.add("No table is captured. For each one, run: "
-                    + instances.enableTable(new TableName("dbo", "<table>")));
+            problems.add("No table is captured. Enable each one. "
+                    + instances.howToEnable(new TableName("dbo", "<table>"), null));
         }
         return ids;
     }
 
     /** The server hides a table on which the login has no right, so a wildcard would pass over it in silence. */
-    private void reportHidden(InstanceDefinition instance, String user, Problems problems) {
+    private void reportHidden(List<String> instanceNames, String user, Problems problems) {
+        if (instanceNames.isEmpty()) {
+            return;
+        }
         if (options.tables().everything()) {
-            problems.add("The login cannot see the table of capture instance " + instance.name()
-                    + ". List the tables by" + " name, or run: " + Grants.select("<that table>", user));
+            instanceNames.forEach(name -> problems.add("The login cannot see the table of capture instance " + name
+                    + ". List the tables by name, add the instance's name to excludeTables, or run: "
+                    + Grants.select("<that table>", user)));
         }
-        for (String schema : options.tables().schemas()) {
-            if (session.list(READS_SCHEMA, row -> row.getInt(1), TableName.quote(schema))
-                            .get(0)
-                    != 1) {
-                problems.add("The login cannot see some captured tables, which may be in schema " + schema
-                        + ". List the" + " tables by name, or run: " + Grants.selectOnSchema(schema, user));
-            }
-        }
+        Map<String, Integer> readable =
+                Lookups.each(session, READS_SCHEMA, options.tables().schemas(), TableName::quote);
+        options.tables().schemas().stream()
+                .filter(schema -> readable.getOrDefault(schema, 0) != 1)
+                .forEach(schema -> problems.add("The login cannot see some captured tables, which may be in schema "
+                        + schema + ". List the tables by name, or run: " + Grants.selectOnSchema(schema, user)));
     }
 
     private void pin(List<? extends InstanceDefinition> captured, Problems problems) {

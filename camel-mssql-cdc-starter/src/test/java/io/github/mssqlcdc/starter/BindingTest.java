@@ -46,6 +46,12 @@ class BindingTest {
 
     /** A value that is not the option's default. */
     private static Object sample(Option option) throws Exception {
+        Class<?> type = option.isBean() || !option.declaration().containsKey("enum")
+                ? Object.class
+                : Class.forName(option.declaration().getString("javaType"));
+        if (type.isEnum()) {
+            return type.getEnumConstants()[1];
+        }
         return switch (option.type()) {
             case "boolean" -> !option.declaration().getBooleanOrDefault("defaultValue", false);
             case "integer", "duration" -> 4711;

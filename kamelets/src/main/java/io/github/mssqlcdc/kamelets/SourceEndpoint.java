@@ -91,6 +91,7 @@ public final class SourceEndpoint extends DefaultEndpoint {
         configuration.setStopAt(null);
         configuration.setOnGap(OptionValues.choice("onGap", options.text("onGap"), GapPolicy.values()));
         options.ifGiven("operations", configuration::setOperations);
+        options.ifGiven("excludeTables", configuration::setExcludeTables);
         options.ifGiven("excludeColumns", configuration::setExcludeColumns);
         options.ifGiven("captureInstances", configuration::setCaptureInstances);
         options.ifGiven("serverTimeZone", configuration::setServerTimeZone);

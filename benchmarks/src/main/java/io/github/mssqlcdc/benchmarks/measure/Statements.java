@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** Counts the statements that the simulator receives. */
 public final class Statements {
     private static final String APPLICATION = "counted";
-    private static final String POLL = "fn_cdc_get_max_lsn";
+    private static final String POLL = "SELECT MAX(start_lsn)";
     private static final int INSERTS = 20;
 
     private Statements() {}
@@ -89,7 +89,7 @@ public final class Statements {
     }
 
     private static boolean asksOnlyForMaxLsn(String sql) {
-        return sql.contains(POLL) && !sql.contains("_CT");
+        return sql.startsWith(POLL);
     }
 
     private static List<String> sentBy(String application, CdcSimulator simulator) {

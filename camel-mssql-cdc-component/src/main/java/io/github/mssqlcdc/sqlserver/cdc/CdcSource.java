@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a database by Change Data Capture, and tells a restore by its log of commits. */
 final class CdcSource extends SqlServerSource<CdcDefinition> {
-    private static final String MAX_LSN = "SELECT sys.fn_cdc_get_max_lsn()";
+    // What sys.fn_cdc_get_max_lsn() returns. Frequent calls of the function are suspected of compile locks.
+    static final String MAX_LSN = "SELECT MAX(start_lsn) FROM cdc.lsn_time_mapping";
 
     private final TimeMapping mapping;
     private final CaptureMonitor monitor;
@@ -47,10 +48,8 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
     }
 
     @Override
-    public Map<CaptureInstance, Position> withChanges(List<CaptureInstance> instances, Position after, Position upTo) {
-        if (instances.size() == 1) {
-            return Map.of(instances.get(0), after);
-        }
+    protected Map<CaptureInstance, Position> probe(List<CaptureInstance> instances, Position after, Position upTo) {
+
         Lsn from = CdcPosition.commitOf(after);
         return probe(
                 instances,

@@ -8,9 +8,10 @@ import io.github.mssqlcdc.source.Chunk;
 import io.github.mssqlcdc.source.ChunkReader;
 import io.github.mssqlcdc.sqlserver.CapturedColumn;
 import io.github.mssqlcdc.sqlserver.PageBudget;
+import io.github.mssqlcdc.sqlserver.RowDecoder;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceTable;
-import io.github.mssqlcdc.sqlserver.SqlType;
+import io.github.mssqlcdc.sqlserver.TableColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -19,8 +20,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class ChangeTable {
     private static final String PAGE = """
             SELECT TOP (?) c.[__$start_lsn], c.[__$command_id], c.[__$seqval], c.[__$operation], c.[__$update_mask],
-              m.tran_end_time%s
+              m.tran_end_time, %s
             FROM %s AS c
             LEFT JOIN cdc.lsn_time_mapping AS m ON m.start_lsn = c.[__$start_lsn]
             WHERE %s
@@ -54,8 +53,8 @@ final class ChangeTable {
     private final TimeMapping mapping;
     private final String name;
     private final TableSchema schema;
-    private final CapturedColumn[] columns;
-    private final SqlType.Decoder[] decoders;
+    private final List<CapturedColumn> columns;
+    private final RowDecoder decoder;
     private final PageBudget budget;
 
     ChangeTable(Session session, TimeMapping mapping, String instance, SourceTable table) {
@@ -63,8 +62,8 @@ final class ChangeTable {
         this.mapping = mapping;
         this.name = nameOf(instance);
         this.schema = table.schema();
-        this.columns = table.columns().toArray(CapturedColumn[]::new);
-        this.decoders = CapturedColumn.decoders(table.columns());
+        this.columns = table.columns();
+        this.decoder = RowDecoder.ofChangeTable(columns);
         this.budget = new PageBudget(table.columns());
     }
 
@@ -82,10 +81,7 @@ final class ChangeTable {
     }
 
     private String page(String predicate) {
-        String values = Stream.of(columns)
-                .map(column -> ", " + column.type().select("c." + TableName.quote(column.name())))
-                .collect(Collectors.joining());
-        return PAGE.formatted(values, name, predicate);
+        return PAGE.formatted(decoder.selectList(), name, predicate);
     }
 
     /** Reads on from where its last page ended. It decodes a commit's LSN and time once. */
@@ -159,20 +155,30 @@ final class ChangeTable {
                 case CdcPosition.BEFORE_UPDATE -> Operation.UPDATE_BEFORE;
                 default -> Operation.UPDATE;
             };
-            @Nullable Object[] values = values(row, operation.showsOldRow());
+            @Nullable
+            Object[] values = values(row, operation.showsOldRow(), code == CdcPosition.BEFORE_UPDATE ? mask : null);
             after = new CdcPosition(commit, command, seqVal, code);
             rows.add(new ChangeRow(schema, operation, after, time, values, null, mask));
             return values;
         }
     }
 
-    private @Nullable Object[] values(ResultSet results, boolean oldRow) throws SQLException {
-        @Nullable Object[] values = new Object[decoders.length];
+    /**
+     * A NULL that the table cannot have held is a value that the server did not supply.
+     *
+     * @param mask of the old row of an update, whose unchanged columns are filled in from the new one later
+     */
+    private @Nullable Object[] values(ResultSet results, boolean oldRow, byte @Nullable [] mask) throws SQLException {
+        @Nullable Object[] values = decoder.read(results, FIRST_VALUE);
         for (int i = 0; i < values.length; i++) {
-            Object value = decoders[i].read(results, FIRST_VALUE + i);
-            boolean absent = value == null
-                    && (columns[i].dropped() || (oldRow && columns[i].type().lacksBeforeImage()));
-            values[i] = absent ? TableSchema.ABSENT : value;
+            if (values[i] == null) {
+                CapturedColumn column = columns.get(i);
+                TableColumn source = column.source();
+                boolean absent = source == null
+                        || (oldRow && column.type().lacksBeforeImage())
+                        || (!source.nullable() && (mask == null || schema.changed(mask, i)));
+                values[i] = absent ? TableSchema.ABSENT : null;
+            }
         }
         return values;
     }

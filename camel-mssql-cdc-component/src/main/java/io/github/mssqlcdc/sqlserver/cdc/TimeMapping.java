@@ -25,6 +25,9 @@ final class TimeMapping {
     // Compared as datetime2, a stored .007 would be .00667, and earlier than itself.
     private static final String FIRST_SINCE =
             "SELECT MIN(start_lsn) FROM cdc.lsn_time_mapping WHERE tran_end_time >= CAST(? AS datetime)";
+    // This is a seek. But times are not in the order of LSNs, so the row that it finds need not be the first.
+    private static final String ANY_SINCE =
+            "SELECT TOP (1) start_lsn FROM cdc.lsn_time_mapping WHERE tran_end_time >= CAST(? AS datetime) ORDER BY tran_end_time";
     private static final String TIME_OF =
             "SELECT tran_end_time FROM cdc.lsn_time_mapping WHERE start_lsn = CAST(? AS binary(10))";
     private static final String NOW_AND_TIME_OF = "SELECT CAST(SYSDATETIMEOFFSET() AS varchar(34)), (" + TIME_OF + ")";
@@ -67,7 +70,8 @@ final class TimeMapping {
     Lsn firstLsnSince(LocalDateTime time) {
         LocalDateTime inRange =
                 time.getYear() < 1900 ? LocalDateTime.of(1900, 1, 1, 0, 0) : time.truncatedTo(ChronoUnit.MILLIS);
-        return session.first(FIRST_SINCE, row -> Lsn.read(row, 1), ValueText.of(inRange));
+        String text = ValueText.of(inRange);
+        return session.exists(ANY_SINCE, text) ? session.first(FIRST_SINCE, row -> Lsn.read(row, 1), text) : null;
     }
 
     /** The lowest LSN that is mapped to a later time than this. The server's clock ticks 300 times a second. */

@@ -65,10 +65,8 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
     }
 
     @Override
-    public Map<CaptureInstance, Position> withChanges(List<CaptureInstance> instances, Position after, Position upTo) {
-        if (instances.size() == 1) {
-            return Map.of(instances.get(0), after);
-        }
+    protected Map<CaptureInstance, Position> probe(List<CaptureInstance> instances, Position after, Position upTo) {
+
         return probe(
                 instances,
                 "DECLARE @after bigint = ?;",

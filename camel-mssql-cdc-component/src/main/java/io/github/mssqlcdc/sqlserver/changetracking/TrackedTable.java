@@ -1,125 +1,212 @@
 package io.github.mssqlcdc.sqlserver.changetracking;
 
 import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.Operation;
 import io.github.mssqlcdc.change.Position;
-import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.source.Chunk;
 import io.github.mssqlcdc.source.ChunkReader;
-import io.github.mssqlcdc.sqlserver.CapturedColumn;
-import io.github.mssqlcdc.sqlserver.PageBudget;
+import io.github.mssqlcdc.sqlserver.RowDecoder;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceTable;
+import io.github.mssqlcdc.sqlserver.Spool;
 import io.github.mssqlcdc.sqlserver.SqlType;
+import io.github.mssqlcdc.sqlserver.TableColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one tracked table's changed keys in pages, each joined to its present row.
+ * Reads one tracked table's changed keys, each joined to its present row. The server has no index to page them by, so one
+ * statement reads the whole range into a spool.
  *
- *  <p>It needs no snapshot isolation. A row that is newer than its version, or gone, has a later version still to come.
+ * <p>It needs no snapshot isolation. A row that is newer than its version, or gone, has a later version still to come.
  */
 final class TrackedTable {
-    private static final String PAGE = """
-            SELECT k.[__$version], k.[__$operation], k.[__$hash], %1$s, %2$s
-            FROM (SELECT TOP (?) * FROM (
-                SELECT ct.SYS_CHANGE_VERSION AS [__$version], ct.SYS_CHANGE_OPERATION AS [__$operation],
-                  CAST(HASHBYTES('SHA2_256', %3$s) AS binary(10)) AS [__$hash], %4$s
-                FROM CHANGETABLE(CHANGES %5$s, ?) AS ct) AS h
-              WHERE h.[__$version] <= ? AND (h.[__$version] > ? OR h.[__$hash] > ?)
-              ORDER BY h.[__$version], h.[__$hash]) AS k
-            LEFT JOIN %5$s AS c ON %6$s
-            ORDER BY k.[__$version], k.[__$hash]""";
-    private static final int FIRST_KEY = 4;
+    // No column gets an alias, so none can clash with a column of the table.
+    private static final String CHANGES = """
+            SELECT %sct.SYS_CHANGE_VERSION, %s%s
+            FROM CHANGETABLE(CHANGES %s, ?) AS ct
+            LEFT JOIN %4$s AS c ON %s
+            WHERE ct.SYS_CHANGE_VERSION <= ?%s
+            ORDER BY 1, 2""";
+    private static final int FIRST_KEY = 5;
+    // A spooled row is the values, then the version, the hash and the operation.
+    private static final int EXTRAS = 3;
 
     private final Session session;
+    private final SourceTable table;
     private final TableSchema schema;
     private final int[] key;
-    private final SqlType.Decoder[] decoders;
-    private final PageBudget budget;
-    private final String page;
+    private final List<TableColumn> keys;
 
     TrackedTable(Session session, SourceTable table) {
-        List<CapturedColumn> columns = table.columns();
         this.session = session;
+        this.table = table;
         this.schema = table.schema();
         this.key = table.keyIndexes();
-        this.decoders = CapturedColumn.decoders(columns);
-        this.budget = new PageBudget(columns);
-        List<CapturedColumn> keys = Arrays.stream(key).mapToObj(columns::get).toList();
-        this.page = PAGE.formatted(
-                keys.stream()
-                        .map(column -> column.type().select("k." + TableName.quote(column.name())))
-                        .collect(Collectors.joining(", ")),
-                SourceTable.selectList(columns),
-                each(keys, "HASHBYTES('SHA2_256', CAST(ct.%s AS varbinary(8000)))", " + "),
-                each(keys, "ct.%s", ", "),
+        this.keys = Arrays.stream(key)
+                .mapToObj(i -> Objects.requireNonNull(table.columns().get(i).source()))
+                .toList();
+    }
+
+    private String each(Function<TableColumn, String> expression, String separator) {
+        return keys.stream().map(expression).collect(Collectors.joining(separator));
+    }
+
+    private String isGone() {
+        return keys.get(0).reference("c") + " IS NULL";
+    }
+
+    /**
+     * Orders the keys of one version. Of a text key that was respelled, the server returns any spelling, so the hash must not
+     * depend on that: it is of the row's own key or, after a delete, of what all spellings share. Such deletes sort last.
+     */
+    private String hash() {
+        if (keys.stream().allMatch(column -> column.collation() == null)) {
+            return hash(column -> digest(column.reference("ct")), 10);
+        }
+        return "CASE WHEN " + isGone() + " THEN 0xFFFF + " + hash(TrackedTable::checksum, 3) + " + "
+                + hash(TrackedTable::folded, 5) + " ELSE " + hash(column -> digest(column.reference("c")), 10) + " END";
+    }
+
+    private String hash(Function<TableColumn, String> digest, int bytes) {
+        return "CAST(HASHBYTES('SHA2_256', " + each(digest, " + ") + ") AS binary(" + bytes + "))";
+    }
+
+    private static String digest(String value) {
+        return "HASHBYTES('SHA2_256', CAST(" + value + " AS varbinary(8000)))";
+    }
+
+    /** It is the same for all texts that the collation holds equal, but too short to tell keys apart. */
+    private static String checksum(TableColumn column) {
+        return digest(column.collation() == null ? column.reference("ct") : "CHECKSUM(" + column.reference("ct") + ")");
+    }
+
+    private static String folded(TableColumn column) {
+        String value = column.reference("ct");
+        String collation = column.collation();
+        if (collation == null) {
+            return digest(value);
+        }
+        return digest(collation.contains("_CI_") ? "UPPER(RTRIM(" + value + "))" : "RTRIM(" + value + ")");
+    }
+
+    private String changes(String top, String more, String condition) {
+        return CHANGES.formatted(
+                top,
+                hash(),
+                more,
                 schema.table().quoted(),
-                each(keys, "c.%1$s = k.%1$s", " AND "));
+                each(column -> column.reference("c") + " = " + column.reference("ct"), " AND "),
+                condition);
     }
 
-    private static String each(List<CapturedColumn> columns, String template, String separator) {
-        return columns.stream()
-                .map(column -> template.formatted(TableName.quote(column.name())))
-                .collect(Collectors.joining(separator));
+    ChunkReader<ChangeRow> read(TrackingPosition after, long upTo) {
+        return new Reader(after, upTo);
     }
 
-    ChunkReader<ChangeRow> read(TrackingPosition from, long upTo) {
-        return new ChunkReader<>() {
-            private TrackingPosition after = from;
+    private final class Reader implements ChunkReader<ChangeRow> {
+        private final TrackingPosition after;
+        private final long since;
+        private final long upTo;
+        private @Nullable Spool spool;
+        private Instant readAt = Instant.EPOCH;
+        private boolean sawNoRow;
 
-            @Override
-            public Chunk<ChangeRow> next(int maxRows, long maxBytes) {
-                Chunk<ChangeRow> chunk = read(after, upTo, budget.page(maxRows, maxBytes));
-                chunk.rows().forEach(row -> after = (TrackingPosition) row.position());
-                return chunk;
+        Reader(TrackingPosition after, long upTo) {
+            this.after = after;
+            // Inside a version, the tables with lower ids are done, and those with higher ones have not begun.
+            this.since = after.tableId() > schema.objectId() ? after.commit() : after.commit() - 1;
+            this.upTo = upTo;
+        }
+
+        @Override
+        public Chunk<ChangeRow> next(int maxRows, long maxBytes) {
+            if (spool == null) {
+                RowDecoder values = RowDecoder.ofSourceTable(table.columns());
+                SqlType.Decoder[] keyValues = keys.stream()
+                        .map(column -> Objects.requireNonNull(column.type().decoder()))
+                        .toArray(SqlType.Decoder[]::new);
+                String more = ", ct.SYS_CHANGE_OPERATION, CASE WHEN " + isGone() + " THEN 1 ELSE 0 END, "
+                        + each(column -> column.type().select(column.reference("ct")), ", ") + ", "
+                        + values.selectList();
+                spool = new Spool(session, changes("", more, ""), row -> read(row, keyValues, values), since, upTo);
+                readAt = Instant.now();
             }
-        };
-    }
-
-    private Chunk<ChangeRow> read(TrackingPosition after, long upTo, PageBudget.Page fitting) {
-        long version = after.commit();
-        // Inside a version, the tables with lower ids are done, and those with higher ones have not begun.
-        long since = after.tableId() > schema.objectId() ? version : version - 1;
-        long partlyDone = after.tableId() == schema.objectId() ? version : since;
-        List<ChangeRow> rows = new ArrayList<>();
-        Instant now = Instant.now();
-        boolean last = session.query(
-                page,
-                results -> fitting.fill(results, row -> read(row, now, rows)),
-                fitting.room(),
-                since,
-                upTo,
-                partlyDone,
-                HexFormat.of().parseHex(after.keyHash()));
-        return new Chunk<>(rows, fitting.bytes(), last);
-    }
-
-    private @Nullable Object[] read(ResultSet row, Instant now, List<ChangeRow> rows) throws SQLException {
-        long version = row.getLong(1);
-        String code = row.getString(2);
-        Position position =
-                new TrackingPosition(version, schema.objectId(), HexFormat.of().formatHex(row.getBytes(3)), false);
-        @Nullable Object[] keyOnly = schema.absentRow();
-        for (int i = 0; i < key.length; i++) {
-            keyOnly[key[i]] = decoders[key[i]].read(row, FIRST_KEY + i);
+            Chunk<@Nullable Object[]> chunk = spool.next(maxRows, maxBytes);
+            if (sawNoRow) {
+                sawNoRow = false;
+                requireNoHiddenRows();
+            }
+            return new Chunk<>(chunk.rows().stream().map(this::change).toList(), chunk.bytes(), chunk.last());
         }
-        @Nullable Object[] values = new Object[decoders.length];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = decoders[i].read(row, FIRST_KEY + key.length + i);
+
+        private TrackingPosition position(ResultSet row) throws SQLException {
+            return new TrackingPosition(
+                    row.getLong(1), schema.objectId(), HexFormat.of().formatHex(row.getBytes(2)), false);
         }
-        // The table decides: some old servers record the insert of a moved row before its delete.
-        boolean deleted = values[key[0]] == null;
-        Operation operation = deleted ? Operation.DELETE : code.equals("I") ? Operation.INSERT : Operation.UPDATE;
-        rows.add(new ChangeRow(schema, operation, position, now, deleted ? keyOnly : values));
-        return values;
+
+        private @Nullable Object @Nullable [] read(ResultSet row, SqlType.Decoder[] keyValues, RowDecoder decoder)
+                throws SQLException {
+            TrackingPosition position = position(row);
+            String code = row.getString(3);
+            // The table decides what exists: some old servers record the insert of a moved row before its delete.
+            boolean gone = row.getInt(4) == 1;
+            if (gone && !code.equals("D")) {
+                sawNoRow = true;
+                return null;
+            }
+            if (!position.isAfter(after)) {
+                return null;
+            }
+            @Nullable Object[] values = gone ? schema.absentRow() : decoder.read(row, FIRST_KEY + key.length);
+            for (int i = 0; gone && i < key.length; i++) {
+                values[key[i]] = keyValues[i].read(row, FIRST_KEY + i);
+            }
+            @Nullable Object[] spooled = Arrays.copyOf(values, values.length + EXTRAS);
+            spooled[values.length] = position.commit();
+            spooled[values.length + 1] = position.keyHash();
+            spooled[values.length + 2] =
+                    gone ? Operation.DELETE : code.equals("I") ? Operation.INSERT : Operation.UPDATE;
+            return spooled;
+        }
+
+        private ChangeRow change(@Nullable Object[] spooled) {
+            int width = spooled.length - EXTRAS;
+            Position position = new TrackingPosition(
+                    (Long) Objects.requireNonNull(spooled[width]),
+                    schema.objectId(),
+                    (String) Objects.requireNonNull(spooled[width + 1]),
+                    false);
+            return new ChangeRow(
+                    schema,
+                    (Operation) Objects.requireNonNull(spooled[width + 2]),
+                    position,
+                    readAt,
+                    Arrays.copyOf(spooled, width));
+        }
+
+        /** A row that was deleted during the read has moved to a later version since. One that stays without a row is hidden. */
+        private void requireNoHiddenRows() {
+            String sql = changes("TOP (1) ", "", " AND ct.SYS_CHANGE_OPERATION <> N'D' AND " + isGone());
+            TrackingPosition first = session.first(sql, this::position, since, upTo);
+            while (first != null) {
+                TrackingPosition again = session.first(sql, this::position, since, upTo);
+                if (first.equals(again)) {
+                    throw new HaltException("A row of " + schema.table() + " was written at " + first.describe()
+                            + ", but the login cannot see it. " + table.count().remedy());
+                }
+                first = again;
+            }
+        }
     }
 }

@@ -6,12 +6,15 @@ import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.sqlserver.CapturedColumn;
 import io.github.mssqlcdc.sqlserver.InstanceCatalog;
 import io.github.mssqlcdc.sqlserver.InstanceDefinition;
+import io.github.mssqlcdc.sqlserver.Lookups;
 import io.github.mssqlcdc.sqlserver.Problems;
 import io.github.mssqlcdc.sqlserver.ServerFacts;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceTable;
+import io.github.mssqlcdc.sqlserver.SqlType;
 import io.github.mssqlcdc.sqlserver.TableLoader;
 import java.time.LocalDateTime;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** The catalog of Change Tracking: its tables, and the rights to them. */
 final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     private static final String TABLES = """
-            SELECT ct.object_id, t.schema_id, s.name, t.name, t.modify_date, ct.begin_version, t.create_date,
-              CHANGE_TRACKING_MIN_VALID_VERSION(ct.object_id)
+            SELECT ct.object_id, t.schema_id, s.name, t.name, t.modify_date, %s, ct.begin_version, t.create_date,
+              CHANGE_TRACKING_MIN_VALID_VERSION(ct.object_id), CHANGE_TRACKING_CURRENT_VERSION()
             FROM sys.change_tracking_tables AS ct
             JOIN sys.tables AS t ON t.object_id = ct.object_id
-            JOIN sys.schemas AS s ON s.schema_id = t.schema_id
+            JOIN sys.schemas AS s ON s.schema_id = t.schema_id%s
             ORDER BY ct.object_id""";
     private static final String TRACKED = "SELECT 1 FROM sys.change_tracking_tables WHERE object_id = ?";
     private static final String CURRENT = "SELECT CHANGE_TRACKING_CURRENT_VERSION()";
@@ -42,6 +45,10 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
 
     @Override
     public @Nullable String whyDisabled(ServerFacts facts) {
+        if (facts.readOnly()) {
+            return "Database " + facts.database()
+                    + " is read-only here, as on a secondary replica, where Change Tracking shows no changes. Connect to the primary, without applicationIntent=ReadOnly.";
+        }
         return currentVersion() != null
                 ? null
                 : "Change Tracking is not enabled for database " + facts.database() + ". Run: ALTER DATABASE "
@@ -59,15 +66,19 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     }
 
     @Override
-    public List<Listed<TrackingDefinition>> list() {
-        return session.list(TABLES, row -> {
+    public List<Listed<TrackingDefinition>> list(@Nullable Collection<Integer> tableIds) {
+        String only = tableIds == null ? "" : "\nWHERE ct.object_id IN (" + Lookups.idList(tableIds) + ")";
+        return session.list(TABLES.formatted(SqlType.UNMASKS, only), row -> {
             TrackingDefinition definition = new TrackingDefinition(
                     InstanceDefinition.CapturedTable.read(row, 1),
-                    row.getLong(6),
-                    row.getObject(7, LocalDateTime.class));
+                    row.getLong(7),
+                    row.getObject(8, LocalDateTime.class));
             // The changes after the minimum valid version are all there.
-            Long minValid = row.getObject(8, Long.class);
-            return new Listed<>(definition, minValid == null ? null : TrackingPosition.endOf(minValid + 1));
+            Long minValid = row.getObject(9, Long.class);
+            return new Listed<>(
+                    definition,
+                    minValid == null ? null : TrackingPosition.endOf(minValid + 1),
+                    TrackingPosition.endOf(row.getLong(10)));
         });
     }
 
@@ -82,26 +93,26 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     }
 
     @Override
-    public String enableTable(TableName table) {
-        return "ALTER TABLE " + table.quoted() + " ENABLE CHANGE_TRACKING;";
+    public String howToEnable(TableName table, @Nullable Integer tableId) {
+        return "Run: ALTER TABLE " + table.quoted() + " ENABLE CHANGE_TRACKING;";
     }
 
     @Override
-    public @Nullable Function<Position, CaptureInstance> load(
-            TrackingDefinition definition,
-            List<TrackingDefinition> siblings,
-            TableLoader.Draft draft,
-            Problems problems) {
+    public Loader<TrackingDefinition> loader(List<TrackingDefinition> definitions) {
+        return (definition, siblings, draft) -> load(definition, draft);
+    }
+
+    private @Nullable Function<Position, CaptureInstance> load(TrackingDefinition definition, TableLoader.Draft draft) {
         String name = draft.name().quoted();
-        if (!session.mayRead("ct.SYS_CHANGE_VERSION", "CHANGETABLE(CHANGES " + name + ", 0) AS ct")) {
-            problems.add("The login cannot read the changes of " + draft.name()
-                    + ". Run: GRANT SELECT, VIEW CHANGE TRACKING ON " + name + " TO " + TableName.quote(draft.user())
-                    + ";");
-        }
+        draft.requireRight(
+                "ct.SYS_CHANGE_VERSION",
+                "CHANGETABLE(CHANGES " + name + ", 0) AS ct",
+                "The login cannot read the changes of " + draft.name() + ". Run: GRANT SELECT, VIEW CHANGE TRACKING ON "
+                        + name + " TO " + TableName.quote(draft.facts().user()) + ";");
         List<CapturedColumn> columns = draft.columns().stream()
-                .map(column -> new CapturedColumn(column.name(), column.id(), column.type(), column, false))
+                .map(column -> new CapturedColumn(column.name(), column.id(), column.type(), column))
                 .toList();
-        SourceTable table = draft.finish(columns, null, problems);
+        SourceTable table = draft.finish(columns, null);
         if (table == null) {
             return null;
         }

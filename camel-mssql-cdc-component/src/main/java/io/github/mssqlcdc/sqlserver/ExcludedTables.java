@@ -1,0 +1,56 @@
+package io.github.mssqlcdc.sqlserver;
+
+import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.options.Names;
+import io.github.mssqlcdc.options.Selection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The tables that a wildcard leaves out. Each stays out for the run, whatever it is renamed to. */
+final class ExcludedTables {
+    private final Selection names;
+    private final Set<Integer> ids = new HashSet<>();
+
+    ExcludedTables(Selection names) {
+        this.names = names;
+    }
+
+    /** A name that matches nothing is most likely mistyped, and the table that was meant would be delivered. */
+    void resolve(Session session, List<? extends InstanceDefinition> captured, Problems missing) {
+        Map<TableName, Integer> tables = Lookups.tables(session, names.tables());
+        Map<String, Integer> schemas = Lookups.schemas(session, names.schemas());
+        ids.addAll(tables.values());
+        // Of a table that the login cannot see, only the name of its instance is known.
+        Map<String, Integer> hidden = new HashMap<>();
+        for (InstanceDefinition instance : captured) {
+            if (instance.table().name() == null) {
+                hidden.put(instance.name(), instance.table().id());
+            } else if (names.everything()
+                    || schemas.containsValue(instance.table().schemaId())) {
+                ids.add(instance.table().id());
+            }
+        }
+        for (TableName table : names.tables()) {
+            List<String> instances = Stream.of(table.schema() + "_" + table.name(), table.name())
+                    .filter(name -> !tables.containsKey(table))
+                    .flatMap(name -> Names.matches(name, hidden.keySet()).stream())
+                    .toList();
+            instances.forEach(instance -> ids.add(hidden.get(instance)));
+            if (!tables.containsKey(table) && instances.isEmpty()) {
+                missing.add("excludeTables has " + table
+                        + ", which is no table that the login can see, and no capture instance.");
+            }
+        }
+        names.schemas().stream()
+                .filter(schema -> !schemas.containsKey(schema))
+                .forEach(schema -> missing.add("excludeTables has " + schema + ".*, but there is no such schema."));
+    }
+
+    boolean contains(int tableId) {
+        return ids.contains(tableId);
+    }
+}

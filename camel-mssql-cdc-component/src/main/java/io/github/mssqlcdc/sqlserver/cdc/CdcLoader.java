@@ -1,0 +1,163 @@
+package io.github.mssqlcdc.sqlserver.cdc;
+
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.source.CaptureInstance;
+import io.github.mssqlcdc.sqlserver.CapturedColumn;
+import io.github.mssqlcdc.sqlserver.Grants;
+import io.github.mssqlcdc.sqlserver.InstanceCatalog;
+import io.github.mssqlcdc.sqlserver.Lookups;
+import io.github.mssqlcdc.sqlserver.Session;
+import io.github.mssqlcdc.sqlserver.SourceTable;
+import io.github.mssqlcdc.sqlserver.SqlType;
+import io.github.mssqlcdc.sqlserver.TableColumn;
+import io.github.mssqlcdc.sqlserver.TableLoader;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks capture instances, their columns and the rights to them. It reads the catalog once for all. */
+final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
+    private static final Logger LOG = LoggerFactory.getLogger(CdcLoader.class);
+
+    // On Azure, the catalog has a collation of its own. A computed column is always NULL in a change table.
+    private static final String COLUMNS = "SELECT cc.object_id, cc.column_name, cc.column_ordinal, cc.column_id, "
+            + SqlType.columns("(c.is_masked = 1 OR cc.masking_function IS NOT NULL)") + """
+
+            FROM cdc.captured_columns AS cc
+            JOIN sys.columns AS c ON c.object_id = cc.object_id
+              AND c.name COLLATE DATABASE_DEFAULT = cc.column_name COLLATE DATABASE_DEFAULT
+            WHERE cc.object_id IN (%s) AND (cc.is_computed IS NULL OR cc.is_computed = 0)
+            ORDER BY cc.object_id, cc.column_ordinal""";
+    private static final String COMMAND_ID =
+            "SELECT object_id FROM sys.columns WHERE object_id IN (%s) AND name = N'__$command_id'";
+    // For dbo, IS_MEMBER is 0 for every role.
+    private static final String IN_ROLE =
+            "CASE WHEN IS_MEMBER(?) = 1 OR IS_MEMBER('db_owner') = 1 OR USER_NAME() = N'dbo' THEN 1 END";
+
+    private final Session session;
+    private final TimeMapping mapping;
+    private final Set<String> warned;
+    private final Map<Integer, List<StoredColumn>> stored;
+    private final Set<Integer> withCommandId;
+    private final Set<String> roles;
+
+    private record StoredColumn(String name, int ordinal, int sourceId, SqlType type) {}
+
+    /** @param warned the warnings that this run has logged */
+    CdcLoader(Session session, TimeMapping mapping, List<CdcDefinition> definitions, Set<String> warned) {
+        List<Integer> ids =
+                definitions.stream().map(CdcDefinition::changeTableId).toList();
+        this.session = session;
+        this.mapping = mapping;
+        this.warned = warned;
+        this.stored = Lookups.byId(
+                session,
+                COLUMNS,
+                ids,
+                row -> new StoredColumn(row.getString(2), row.getInt(3), row.getInt(4), SqlType.read(row, 5)));
+        this.withCommandId = Lookups.byId(session, COMMAND_ID, ids, row -> true).keySet();
+        this.roles = Lookups.each(
+                        session,
+                        IN_ROLE,
+                        definitions.stream()
+                                .flatMap(one -> Stream.ofNullable(one.role()))
+                                .toList(),
+                        role -> role)
+                .keySet();
+    }
+
+    @Override
+    public @Nullable Function<Position, CaptureInstance> load(
+            CdcDefinition definition, List<CdcDefinition> siblings, TableLoader.Draft draft) {
+        if (!checkRights(definition, draft)) {
+            return null;
+        }
+        Map<Integer, TableColumn> sources =
+                draft.columns().stream().collect(Collectors.toMap(TableColumn::id, column -> column));
+        List<CapturedColumn> columns = stored.getOrDefault(definition.changeTableId(), List.of()).stream()
+                .map(column ->
+                        new CapturedColumn(column.name, column.ordinal, column.type, sources.get(column.sourceId)))
+                .toList();
+        Map<Boolean, List<TableColumn>> captured = draft.columns().stream()
+                .filter(column -> !draft.isExcluded(column))
+                .collect(Collectors.partitioningBy(
+                        column -> columns.stream().anyMatch(one -> column.equals(one.source()))));
+        captured.getOrDefault(true, List.of()).forEach(column -> checkCodePage(column, draft));
+        SourceTable table = draft.finish(columns, definition.name());
+        if (table == null) {
+            return null;
+        }
+        if (definition.equals(siblings.get(siblings.size() - 1))) {
+            warnOfMissing(draft, captured.getOrDefault(false, List.of()), siblings);
+        }
+        ChangeTable changeTable = new ChangeTable(session, mapping, definition.name(), table);
+        return lowWater -> new CdcInstance(definition, table, changeTable, mapping, lowWater);
+    }
+
+    /** Returns false if the login cannot even see the change table. */
+    private boolean checkRights(CdcDefinition definition, TableLoader.Draft draft) {
+        String user = draft.facts().user();
+        // A direct read would bypass the gating role, which is not what its owner meant.
+        String role = definition.role();
+        if (role != null && !roles.contains(role)) {
+            draft.problems()
+                    .add("The login is outside role " + role + ", which guards capture instance " + definition.name()
+                            + ". Run: " + CdcRemedies.joinRole(role, user));
+        }
+        String changeTable = ChangeTable.nameOf(definition.name());
+        String unreadable = "The login cannot read " + changeTable + ". Run: " + Grants.select(changeTable, user);
+        if (definition.changeTableAltered() == null) {
+            draft.problems().add(unreadable);
+            return false;
+        }
+        draft.requireRight("[__$start_lsn]", changeTable, unreadable);
+        if (!withCommandId.contains(definition.changeTableId())) {
+            draft.problems()
+                    .add(changeTable + " has no __$command_id, without which its changes cannot be ordered. Update the"
+                            + " server, then run: EXEC sys.sp_cdc_vupgrade;");
+        }
+        return true;
+    }
+
+    /** Capture passes each value through a variable, which has the database's code page. */
+    private static void checkCodePage(TableColumn column, TableLoader.Draft draft) {
+        int database = draft.facts().codePage();
+        if (column.type().hasCodePage() && column.codePage() != database) {
+            draft.problems()
+                    .add("Column " + column.name() + " of " + draft.name() + " has code page " + column.codePage()
+                            + " and the database has " + database
+                            + ", so CDC garbles its text. Make it nvarchar, add it to"
+                            + " excludeColumns, or use captureMethod=changeTracking.");
+        }
+    }
+
+    private void warnOfMissing(TableLoader.Draft table, List<TableColumn> missing, List<CdcDefinition> instances) {
+        List<TableColumn> capturable =
+                missing.stream().filter(column -> !column.computed()).toList();
+        if (table.keyColumns().stream().anyMatch(missing::contains)) {
+            warn(table.name() + " is read as a table without a key, because a part of its key is not captured."
+                    + (table.keyColumns().stream().anyMatch(TableColumn::computed)
+                            ? " CDC captures no computed column. For a key, add a capture instance whose @index_name is a unique index of plain columns."
+                            : ""));
+        }
+        if (!capturable.isEmpty()) {
+            warn(table.name() + " has columns that are not captured, and so not delivered: "
+                    + capturable.stream().map(TableColumn::name).collect(Collectors.joining(", "))
+                    + ". Add them to excludeColumns. Or, to capture them: "
+                    + CdcRemedies.beforeCapturing(table.name(), capturable)
+                    + "Run: " + CdcRemedies.addInstance(table.name(), instances));
+        }
+    }
+
+    private void warn(String warning) {
+        if (warned.add(warning)) {
+            LOG.warn("{}", warning);
+        }
+    }
+}

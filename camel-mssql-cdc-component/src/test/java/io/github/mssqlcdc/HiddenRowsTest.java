@@ -1,0 +1,148 @@
+package io.github.mssqlcdc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Row-level security and dynamic data masks. */
+class HiddenRowsTest extends Scenario {
+    private static final String POLICY = "id % 2 = 1 OR USER_NAME() = N'dbo'";
+    private static final String TRACKING = "&captureMethod=changeTracking";
+
+    @BeforeEach
+    void createLogin() {
+        db.simulator();
+        db.execute(
+                "CREATE LOGIN reader WITH PASSWORD = 'Long-enough-1'; CREATE USER reader",
+                "GRANT SELECT ON SCHEMA::cdc TO reader",
+                "GRANT SELECT, VIEW CHANGE TRACKING ON SCHEMA::dbo TO reader");
+    }
+
+    private String asReader(String tablesAndOptions) {
+        return tablesAndOptions + "&jdbcUrl=RAW(" + db.jdbcUrl() + ";user=reader;password=Long-enough-1)";
+    }
+
+    private void parcels(int count) {
+        db.execute(
+                "CREATE TABLE dbo.parcel (id int PRIMARY KEY, label nvarchar(40))",
+                "INSERT dbo.parcel SELECT value, N'x' FROM GENERATE_SERIES(1, " + count + ")");
+        db.enableTable("dbo", "parcel");
+        db.awaitCapture();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 100})
+    void aSnapshotOfAFilteredTableHaltsAndAnExemptLoginGetsAll(int page) {
+        parcels(4);
+        db.simulator().filterRows("dbo.parcel", POLICY);
+        String uri = "parcel?startFrom=snapshot&snapshotMarkers=true&maxMessagesPerPoll=" + page;
+        start(asReader(uri));
+        assertThat(awaitDown("row-level security")).contains("dbo.parcel", "USER_NAME() = N'reader'");
+        assertThat(health().getDetails()).containsEntry("status", "HALTED");
+        assertThat(events()).isEmpty();
+        stop();
+
+        db.simulator().filterRows("dbo.parcel", POLICY + " OR USER_NAME() = N'reader'");
+        start(asReader(uri));
+        expect("SNAPSHOT_BEGIN", "SNAPSHOT 1", "SNAPSHOT 2", "SNAPSHOT 3", "SNAPSHOT 4", "SNAPSHOT_END");
+    }
+
+    @Test
+    void aPolicyThatComesDuringASnapshotMakesItStartOver() {
+        parcels(9);
+        String uri = "parcel?startFrom=snapshot&snapshotMarkers=true&maxMessagesPerPoll=2";
+        db.simulator().beforeNext("c.[id] >", () -> db.simulator().filterRows("dbo.parcel", POLICY));
+        start(asReader(uri));
+        awaitDown("row-level security");
+        assertThat(events()).extracting(Received::operation).doesNotContain("SNAPSHOT_END");
+        stop();
+
+        start(uri);
+        soon().until(() -> events().get(events().size() - 1).operation().equals("SNAPSHOT_END"));
+        assertThat(Replica.replay(events()).get("parcel")).hasSize(9);
+    }
+
+    @Test
+    void deletesAroundEveryCountRaiseNoAlarm() {
+        parcels(60);
+        AtomicInteger next = new AtomicInteger(60);
+        db.simulator().rewriteStatements(sql -> {
+            if (sql.contains("COUNT_BIG") || sql.contains("TOP (@")) {
+                db.execute("DELETE dbo.parcel WHERE id = " + next.getAndDecrement());
+            }
+            return sql;
+        });
+        start(asReader("parcel?startFrom=snapshot&snapshotMarkers=true&maxMessagesPerPoll=20"));
+        soon().until(() -> events().stream().anyMatch(event -> event.operation().equals("SNAPSHOT_END")));
+        assertThat(next).hasValueLessThan(58);
+    }
+
+    @Test
+    void aTrackedInsertThatIsHiddenIsNoDelete() {
+        parcel();
+        track("parcel");
+        db.simulator().filterRows("dbo.parcel", POLICY);
+        start(asReader("parcel?startFrom=latest" + TRACKING));
+        insert(1);
+        expect("INSERT 1");
+        insert(2);
+        assertThat(awaitDown("row-level security")).contains("dbo.parcel");
+        stop();
+
+        start("parcel?startFrom=latest" + TRACKING);
+        expect("INSERT 1", "INSERT 2");
+    }
+
+    @Test
+    void aTrackedRowThatVanishesDuringTheReadArrivesOnceAsItsDelete() {
+        parcel();
+        track("parcel");
+        insert(1, 2);
+        // The statement sees the insert, but no longer the row.
+        db.simulator().filterRows("dbo.parcel", "id = 1");
+        AtomicInteger joins = new AtomicInteger();
+        db.simulator().rewriteStatements(sql -> {
+            if (sql.contains("LEFT JOIN [dbo].[parcel]") && joins.incrementAndGet() == 2) {
+                db.execute("DELETE dbo.parcel WHERE id = 2");
+            }
+            return sql;
+        });
+        start("parcel?" + TRACKING.substring(1));
+        expect("INSERT 1", "DELETE 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", TRACKING})
+    void aMaskedKeyIsRefusedWithTheGrant(String method) {
+        table("account", "id nvarchar(9) MASKED WITH (FUNCTION = 'default()') PRIMARY KEY");
+        track("account");
+        String uri = asReader("account?maxMessagesPerPoll=1" + method);
+        db.execute("INSERT dbo.account VALUES ('a')", "INSERT dbo.account VALUES ('b')");
+        assertThat(followAdvice(uri)).contains("dbo.account", "GRANT UNMASK TO [reader];");
+        start(uri);
+        expect("INSERT a", "INSERT b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"startFrom=earliest", "startFrom=snapshot", "startFrom=earliest" + TRACKING})
+    void otherMaskedColumnsArriveMaskedAndTheHeaderSaysSo(String options) {
+        table("account", """
+                id int PRIMARY KEY, mail nvarchar(max) MASKED WITH (FUNCTION = 'email()'),
+                seen datetimeoffset MASKED WITH (FUNCTION = 'default()')""");
+        track("account");
+        db.execute("INSERT dbo.account VALUES (1, 'desk@shop.test', '2026-01-01')");
+        db.awaitCapture();
+        start(asReader("account?" + options));
+        Received first = awaitEvents(1).get(0);
+        assertThat(first.row())
+                .containsEntry("mail", "dXXX@XXXX.com")
+                .containsEntry("seen", OffsetDateTime.parse("1900-01-01T00:00Z"));
+        assertThat((List<?>) first.header("Columns")).extracting("masked").containsExactly(false, true, true);
+    }
+}
