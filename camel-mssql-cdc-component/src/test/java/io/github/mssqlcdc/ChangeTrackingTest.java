@@ -135,7 +135,7 @@ class ChangeTrackingTest extends Scenario {
 
         insert(3);
         long last = version();
-        db.simulator().beforeNext("__$hash", () -> db.simulator().cleanUpChangeTracking(last));
+        db.simulator().beforeNext("HASHBYTES", () -> db.simulator().cleanUpChangeTracking(last));
         start(URI);
         awaitDown("cleanup has removed them");
     }

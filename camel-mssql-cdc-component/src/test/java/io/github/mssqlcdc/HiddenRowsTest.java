@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -81,6 +82,39 @@ class HiddenRowsTest extends Scenario {
         start(asReader("parcel?startFrom=snapshot&snapshotMarkers=true&maxMessagesPerPoll=20"));
         soon().until(() -> events().stream().anyMatch(event -> event.operation().equals("SNAPSHOT_END")));
         assertThat(next).hasValueLessThan(58);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void largeBatchesOfWritesNeitherHideAPolicyNorPassForOne(boolean policy) {
+        parcels(400);
+        db.simulator().filterRows("dbo.parcel", policy ? "id > 200" : null);
+        Random random = new Random(7);
+        db.simulator().rewriteStatements(sql -> {
+            if (sql.contains("COUNT_BIG") || sql.contains("sys.partitions")) {
+                db.execute("DELETE dbo.parcel WHERE id > 1000");
+                if (random.nextBoolean()) {
+                    db.execute("INSERT dbo.parcel SELECT value, N'x' FROM GENERATE_SERIES(1001, 1300)");
+                }
+            }
+            return sql;
+        });
+        start(asReader("parcel?startFrom=snapshot&snapshotMarkers=true&operations=update&maxMessagesPerPoll=150"));
+        if (policy) {
+            awaitDown("row-level security");
+        } else {
+            soon().until(() ->
+                    events().stream().anyMatch(event -> event.operation().equals("SNAPSHOT_END")));
+        }
+    }
+
+    @Test
+    void aMaskThatTheCatalogDidNotShowIsNoEmptyText() {
+        twoCapturedParcels();
+        db.simulator().rewriteStatements(sql -> sql.replace("CAST(c.[label] AS varbinary(80))", "0x00"));
+        start("parcel");
+        assertThat(awaitDown("has arrived masked")).contains("dbo.parcel");
+        assertThat(events()).isEmpty();
     }
 
     @Test

@@ -121,6 +121,17 @@ class LargeDatabaseTest extends Scenario {
         assertThat(sent("HASHBYTES")).hasSize(1);
     }
 
+    @Test
+    void manyTrackingBacklogsFitASmallHeap() throws Exception {
+        db.simulator();
+        track();
+        tables(600, """
+     CREATE TABLE dbo.t%1$d (id int PRIMARY KEY, label nvarchar(4000));
+     ALTER TABLE dbo.t%1$d ENABLE CHANGE_TRACKING;
+     INSERT dbo.t%1$d SELECT value, REPLICATE(N'x', 4000) FROM GENERATE_SERIES(1, 30)""");
+        assertThat(job("*?captureMethod=changeTracking")).contains("delivered 18000");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

@@ -158,6 +158,25 @@ class OddTablesTest extends Scenario {
     }
 
     @Test
+    void aSwapWithAnExcludedTableIsAGapAndTheExcludedNameStaysOut() {
+        parcel();
+        table("staging", "id int PRIMARY KEY, label nvarchar(40)");
+        start("dbo.*?excludeTables=staging&onGap=skip");
+        insert(1);
+        expect("INSERT 1");
+        rename("parcel", "spare");
+        rename("staging", "parcel");
+        rename("spare", "staging");
+        db.execute("INSERT dbo.staging VALUES (9, NULL)");
+        insert(2);
+        awaitEvents(2);
+        awaitPolls(3);
+        assertThat(events()).extracting(Received::brief).contains("INSERT 2");
+        assertThat(events()).extracting(Received::table).containsOnly("parcel");
+        assertThat(logs.all()).contains("Changes of dbo.parcel are missing");
+    }
+
+    @Test
     void aSwapThatIsSeenStepByStepIsAGapForBothNames() {
         parcel();
         table("other", "id int PRIMARY KEY, label nvarchar(40)");

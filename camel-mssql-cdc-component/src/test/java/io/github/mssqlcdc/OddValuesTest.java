@@ -107,6 +107,15 @@ class OddValuesTest extends Scenario {
     }
 
     @Test
+    void aTextKeySortsAfterAnyPlainHashThatACheckpointHolds() {
+        db.execute("CREATE TABLE dbo.code (id varchar(20) PRIMARY KEY)");
+        track("code");
+        db.execute("INSERT dbo.code VALUES ('a'), ('b')", "DELETE dbo.code WHERE id = 'a'");
+        start("code?captureMethod=changeTracking");
+        assertThat(awaitEvents(2)).extracting(Received::id).allMatch(id -> id.matches(".*-fff[ef]\\p{XDigit}{16}-4"));
+    }
+
+    @Test
     void anExclusionFollowsItsColumn() {
         db.execute("CREATE TABLE dbo.person (id int PRIMARY KEY, ssn int)");
         track("person");

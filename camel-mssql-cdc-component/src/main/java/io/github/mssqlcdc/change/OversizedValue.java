@@ -5,7 +5,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in a row's array for a value that was not read, because the heap could not hold it. Such a row is never delivered.
+ * Stands in a row's array for every value of a row that was not read, because the heap could not hold it. Such a row is never delivered.
  *
  * @param bytes the size of all the row's large values
  */
@@ -18,12 +18,7 @@ public record OversizedValue(String column, long bytes) implements Serializable 
 
     /** Null if the row was read whole. */
     public static @Nullable OversizedValue in(@Nullable Object[] values) {
-        for (Object value : values) {
-            if (value instanceof OversizedValue oversized) {
-                return oversized;
-            }
-        }
-        return null;
+        return values.length > 0 && values[0] instanceof OversizedValue oversized ? oversized : null;
     }
 
     /** Says what stops the consumer, and what to do. */

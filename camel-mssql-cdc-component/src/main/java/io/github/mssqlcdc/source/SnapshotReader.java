@@ -103,8 +103,11 @@ final class SnapshotReader {
             SnapshotCursor cursor = known != null || rows.isResumable() ? saved : null;
             long before = cursor == null ? 0 : cursor.rows();
             Instant begun = Instant.now();
-            Chunk<@Nullable Object[]> chunk =
-                    rows.next(cursor == null ? List.of() : cursor.key(), options.pageRows(), ChunkReader.PAGE_BYTES);
+            // A spool is checked first, because a count that times out would throw it away.
+            String hidden = known == null && !rows.isResumable() ? rows.hiddenRows(0) : null;
+            Chunk<@Nullable Object[]> chunk = hidden == null
+                    ? rows.next(cursor == null ? List.of() : cursor.key(), options.pageRows(), ChunkReader.PAGE_BYTES)
+                    : new Chunk<>(List.of(), 0, false);
             if (known == null) {
                 estimate = chunk.last() ? before + chunk.rows().size() : rows.estimatedRows();
             }
@@ -112,13 +115,13 @@ final class SnapshotReader {
                     ? new Open(schema, rows, new SnapshotProgressLog(schema.table(), estimate, before, clock), begun)
                     : known;
             // A policy may come or go while a table is paged, so that is checked at both ends.
-            boolean checks = cursor == null || (chunk.last() && rows.isResumable());
+            boolean checks = rows.isResumable() && (cursor == null || chunk.last());
             return new Fetched(
                     table,
                     open,
                     cursor,
                     chunk,
-                    checks ? rows.hiddenRows(before + chunk.rows().size()) : null);
+                    checks ? rows.hiddenRows(before + chunk.rows().size()) : hidden);
         } catch (SetupException e) {
             throw e.whileReading(schema.table());
         }

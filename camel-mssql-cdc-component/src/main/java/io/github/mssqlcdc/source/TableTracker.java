@@ -77,7 +77,7 @@ final class TableTracker {
             if ((known == null || renamed) && named(table).findAny().isPresent()) {
                 tables.add(acceptGap(
                         table,
-                        "it has taken a name that was in use before",
+                        "it has taken the name of another table, or an earlier one of its own",
                         known == null ? PendingSnapshot.FIRST : known.snapshot()));
             } else {
                 tables.add(known == null ? addNew(table) : review(table, known));

@@ -10,11 +10,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -81,24 +79,17 @@ final class CatalogReader<D extends InstanceDefinition> {
             return false;
         }
         List<InstanceCatalog.Listed<D>> now = list(tableIds, reached);
-        Set<List<Object>> before =
-                withoutNewest(tableIds.stream().flatMap(id -> lastListed.getOrDefault(id, List.of()).stream()));
-        return !now.isEmpty() && withoutNewest(now.stream()).equals(before);
-    }
-
-    private Set<List<Object>> withoutNewest(Stream<InstanceCatalog.Listed<D>> rows) {
-        return rows.map(row -> List.<Object>of(row.definition(), Optional.ofNullable(row.lowWater())))
+        Set<InstanceCatalog.Listed<D>> before = tableIds.stream()
+                .flatMap(id -> lastListed.getOrDefault(id, List.of()).stream())
                 .collect(Collectors.toSet());
+        return !now.isEmpty() && Set.copyOf(now).equals(before);
     }
 
     private List<InstanceCatalog.Listed<D>> list(@Nullable Set<Integer> tableIds, @Nullable Position reached) {
-        List<InstanceCatalog.Listed<D>> listed = instances.list(tableIds);
-        if (reached != null
-                && !listed.isEmpty()
-                && reached.isAfter(listed.get(0).newest())) {
-            throw new UnavailableException("Waiting for the server: it is at "
-                    + listed.get(0).newest().describe() + ", below " + reached.describe()
-                    + ", which it had reached. The connection may now lead to a replica that lags.");
+        List<InstanceCatalog.Listed<D>> listed = instances.list(tableIds, reached);
+        if (reached != null && !listed.isEmpty() && listed.get(0).behind()) {
+            throw new UnavailableException("Waiting for the server: it no longer has " + reached.describe()
+                    + ". The connection may now lead to a replica that lags.");
         }
         return listed;
     }

@@ -10,10 +10,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The tables that a wildcard leaves out. Each stays out for the run, whatever it is renamed to. */
+/** The tables that a wildcard leaves out. One that is renamed stays out for the run, unless it takes the name of a table that was read. */
 final class ExcludedTables {
     private final Selection names;
     private final Set<Integer> ids = new HashSet<>();
+    private final Set<Integer> earlierIds = new HashSet<>();
 
     ExcludedTables(Selection names) {
         this.names = names;
@@ -23,6 +24,8 @@ final class ExcludedTables {
     void resolve(Session session, List<? extends InstanceDefinition> captured, Problems missing) {
         Map<TableName, Integer> tables = Lookups.tables(session, names.tables());
         Map<String, Integer> schemas = Lookups.schemas(session, names.schemas());
+        earlierIds.addAll(ids);
+        ids.clear();
         ids.addAll(tables.values());
         // Of a table that the login cannot see, only the name of its instance is known.
         Map<String, Integer> hidden = new HashMap<>();
@@ -42,7 +45,7 @@ final class ExcludedTables {
             instances.forEach(instance -> ids.add(hidden.get(instance)));
             if (!tables.containsKey(table) && instances.isEmpty()) {
                 missing.add("excludeTables has " + table
-                        + ", which is no table that the login can see, and no capture instance.");
+                        + ", which is no table that the login can see, and not the capture instance of a hidden one.");
             }
         }
         names.schemas().stream()
@@ -50,7 +53,12 @@ final class ExcludedTables {
                 .forEach(schema -> missing.add("excludeTables has " + schema + ".*, but there is no such schema."));
     }
 
+    /** Whether its present name is excluded. */
     boolean contains(int tableId) {
         return ids.contains(tableId);
+    }
+
+    boolean contained(int tableId) {
+        return earlierIds.contains(tableId);
     }
 }

@@ -24,7 +24,7 @@ public interface InstanceCatalog<D extends InstanceDefinition> {
     }
 
     /** The instances of these tables or, for null, of the whole database. They come by table, the older first. */
-    List<Listed<D>> list(@Nullable Collection<Integer> tableIds);
+    List<Listed<D>> list(@Nullable Collection<Integer> tableIds, @Nullable Position reached);
 
     /** Whether a table is captured. It works also where the instances cannot be listed. */
     boolean isCaptured(int tableId);
@@ -56,7 +56,7 @@ public interface InstanceCatalog<D extends InstanceDefinition> {
      * An instance as it is now.
      *
      * @param lowWater null for a short while after the instance is enabled
-     * @param newest the server's newest position
+     * @param behind whether the server has not got as far as the position that was asked about
      */
-    record Listed<D>(D definition, @Nullable Position lowWater, Position newest) {}
+    record Listed<D>(D definition, @Nullable Position lowWater, boolean behind) {}
 }

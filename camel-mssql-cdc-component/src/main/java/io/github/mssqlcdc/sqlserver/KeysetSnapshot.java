@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.sqlserver;
 
+import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.ValueText;
 import io.github.mssqlcdc.source.Chunk;
 import io.github.mssqlcdc.source.TableSnapshot;
@@ -114,7 +115,7 @@ final class KeysetSnapshot implements TableSnapshot {
             texts.add(Utf16.escape(row.getBytes(i)));
         }
         @Nullable Object[] values = decoder.read(row, textKeys + 1);
-        if (textKeys > 0) {
+        if (textKeys > 0 && OversizedValue.in(values) == null) {
             Iterator<String> text = texts.iterator();
             exactKeys.put(
                     values,

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Selects the columns of a table that is aliased as c, and decodes them. A row that would not fit the heap stays on the server. */
+/** Selects the columns of a table that is aliased as c, and decodes them. A row that would not fit the heap is not read. */
 public final class RowDecoder {
     private final String[] names;
     private final SqlType.Decoder[] decoders;
@@ -92,10 +92,13 @@ public final class RowDecoder {
             largest = size > most ? unbounded[i] : largest;
             most = Math.max(most, size);
         }
+        if (total > OversizedValue.LIMIT) {
+            // To get to any later column, the driver would buffer the large ones.
+            Arrays.fill(values, new OversizedValue(names[largest], total));
+            return values;
+        }
         for (int i = 0; i < values.length; i++) {
-            values[i] = total > OversizedValue.LIMIT && Arrays.binarySearch(unbounded, i) >= 0
-                    ? new OversizedValue(names[largest], total)
-                    : decoders[i].read(row, first + unbounded.length + i);
+            values[i] = decoders[i].read(row, first + unbounded.length + i);
         }
         return values;
     }

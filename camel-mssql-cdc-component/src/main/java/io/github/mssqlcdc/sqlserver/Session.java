@@ -14,9 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +32,7 @@ public final class Session {
     private volatile @Nullable Connection connection;
     private volatile boolean busy;
     private volatile boolean closed;
-    private final Set<Spool> spools = ConcurrentHashMap.newKeySet();
+    private final SpoolFile spoolFile = new SpoolFile();
     private final TimeLimits limits = new TimeLimits();
     private @Nullable UUID physicalId;
     private int connects;
@@ -153,7 +151,7 @@ public final class Session {
             }
             busy = false;
             if (closed) {
-                disconnect();
+                close();
             }
         }
     }
@@ -216,14 +214,8 @@ public final class Session {
         return connection == null ? connects + 1 : connects;
     }
 
-    /** Those that have a file. They are closed with the session. */
-    Set<Spool> spools() {
-        return spools;
-    }
-
-    /** For when what they were read for has been given up. */
-    void closeSpools() {
-        spools.forEach(Spool::close);
+    SpoolFile spoolFile() {
+        return spoolFile;
     }
 
     private Connection connect() throws SQLException {
@@ -249,7 +241,7 @@ public final class Session {
     void close() {
         closed = true;
         disconnect();
-        closeSpools();
+        spoolFile.close();
     }
 
     private void disconnect() {

@@ -21,13 +21,13 @@ public final class SourceTable {
             List<CapturedColumn> columns,
             List<KeyPart> key,
             int[] keyIndexes,
-            String user) {
+            ServerFacts facts) {
         this.session = session;
         this.schema = schema;
         this.columns = columns;
         this.key = key;
         this.keyIndexes = keyIndexes.clone();
-        this.count = new RowCount(session, schema, user);
+        this.count = new RowCount(session, schema, facts);
     }
 
     public TableSchema schema() {
@@ -48,7 +48,7 @@ public final class SourceTable {
     }
 
     public TableSnapshot snapshot() {
-        session.closeSpools();
+        session.spoolFile().close();
         RowDecoder decoder = RowDecoder.ofSourceTable(columns);
         String from = "\nFROM " + schema.table().quoted() + " AS c";
         List<KeysetSnapshot.Key> keys = IntStream.range(0, key.size())
@@ -57,9 +57,8 @@ public final class SourceTable {
                         Objects.requireNonNull(columns.get(keyIndexes[i]).source()),
                         key.get(i).descending()))
                 .toList();
-        // An index is in key order across its partitions only if it begins with the partitioning column. Otherwise each
-        // chunk
-        // would sort all the remaining rows.
+        // An index is in key order across its partitions only if it begins with the partitioning column.
+        // Otherwise each chunk would sort all the remaining rows.
         boolean inOrder = key.stream().skip(1).noneMatch(KeyPart::partitions);
         if (!keys.isEmpty() && inOrder && keys.stream().allMatch(KeysetSnapshot.Key::canBeCursor)) {
             return new KeysetSnapshot(session, from, decoder, keys, new PageBudget(columns), count);

@@ -1,43 +1,29 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.source.Chunk;
 import io.github.mssqlcdc.source.ChunkReader;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of one statement, which is read to its end at once, so that neither the heap nor the server waits on the route. What
- * does not fit the first chunk goes into a temporary file. Only its owner can read the file, and it goes when it is closed or the
- * process ends.
+ * does not fit the first chunk goes into the session's {@link SpoolFile}.
  */
-public final class Spool implements ChunkReader<@Nullable Object[]>, AutoCloseable {
-    /** Both streams keep the rows that they have seen until they are reset. */
-    private static final long BYTES_PER_RESET = 64 << 10;
+public final class Spool implements ChunkReader<@Nullable Object[]> {
+    /** A smaller segment would cost more in headers than it holds. */
+    private static final long LEAST_SEGMENT_BYTES = 16 << 10;
 
     private final Session session;
     private final String select;
     private final Session.ValueReader<@Nullable Object[]> reader;
     private final Object[] parameters;
+    private long offset;
+    private long segments;
     private boolean started;
-    private volatile @Nullable FileChannel file;
-    private @Nullable ObjectOutputStream out;
-    private @Nullable ObjectInputStream in;
-    private long sinceReset;
-    private long spooled;
 
     /** @param reader returns null for a row that is not wanted */
     public Spool(Session session, String select, Session.ValueReader<@Nullable Object[]> reader, Object... parameters) {
@@ -47,100 +33,46 @@ public final class Spool implements ChunkReader<@Nullable Object[]>, AutoCloseab
         this.parameters = parameters.clone();
     }
 
+    /** The limits of the first call also cut the later chunks. */
     @Override
     public Chunk<@Nullable Object[]> next(int maxRows, long maxBytes) {
-        try {
-            Chunk<@Nullable Object[]> chunk = started ? readFile(maxRows, maxBytes) : readServer(maxRows, maxBytes);
-            started = true;
-            if (chunk.last()) {
-                close();
+        List<@Nullable Object[]> rows = started
+                ? readSegment()
+                : session.query(select, results -> readAll(results, maxRows, maxBytes), parameters);
+        started = true;
+        return new Chunk<>(rows, rows.stream().mapToLong(TableSchema::weigh).sum(), segments == 0);
+    }
+
+    private List<@Nullable Object[]> readSegment() {
+        SpoolFile.Segment segment = session.spoolFile().read(offset);
+        offset = segment.end();
+        segments--;
+        return segment.rows();
+    }
+
+    /** Returns the first chunk. */
+    private List<@Nullable Object[]> readAll(ResultSet results, int maxRows, long maxBytes) throws SQLException {
+        List<@Nullable Object[]> first = read(results, maxRows, maxBytes);
+        while (true) {
+            List<@Nullable Object[]> more = read(results, maxRows, Math.max(maxBytes, LEAST_SEGMENT_BYTES));
+            if (more.isEmpty()) {
+                return first;
             }
-            return chunk;
-        } catch (IOException | UncheckedIOException | ClassNotFoundException e) {
-            close();
-            throw new SetupException(
-                    "Cannot spool rows in java.io.tmpdir. Make room there, or name another directory. " + e, e);
+            long at = session.spoolFile().append(more);
+            offset = segments++ == 0 ? at : offset;
         }
     }
 
-    /** The rows that are still in the file. */
-    long remaining() {
-        return spooled;
-    }
-
-    private Chunk<@Nullable Object[]> readServer(int maxRows, long maxBytes) throws IOException {
-        List<@Nullable Object[]> rows = new ArrayList<>();
-        long bytes = session.query(
-                select,
-                results -> {
-                    long kept = 0;
-                    while (results.next()) {
-                        @Nullable Object[] values = reader.read(results);
-                        if (values != null && rows.size() < maxRows && kept < maxBytes) {
-                            rows.add(values);
-                            kept += TableSchema.weigh(values);
-                        } else if (values != null) {
-                            write(values);
-                        }
-                    }
-                    return kept;
-                },
-                parameters);
-        if (out != null) {
-            out.flush();
-            out = null;
-            in = new ObjectInputStream(new BufferedInputStream(
-                    Channels.newInputStream(Objects.requireNonNull(file).position(0))));
-        }
-        return new Chunk<>(rows, bytes, spooled == 0);
-    }
-
-    private void write(@Nullable Object[] values) {
-        try {
-            if (out == null) {
-                FileChannel channel = FileChannel.open(
-                        Files.createTempFile("mssql-cdc-", ".spool"),
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE);
-                file = channel;
-                session.spools().add(this);
-                out = new ObjectOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel)));
-            }
-            out.writeObject(values);
-            spooled++;
-            sinceReset += TableSchema.weigh(values);
-            if (sinceReset > BYTES_PER_RESET) {
-                out.reset();
-                sinceReset = 0;
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private Chunk<@Nullable Object[]> readFile(int maxRows, long maxBytes) throws IOException, ClassNotFoundException {
+    private List<@Nullable Object[]> read(ResultSet results, int maxRows, long maxBytes) throws SQLException {
         List<@Nullable Object[]> rows = new ArrayList<>();
         long bytes = 0;
-        for (; spooled > 0 && rows.size() < maxRows && bytes < maxBytes; spooled--) {
-            @Nullable Object[] values = (Object[]) Objects.requireNonNull(in).readObject();
-            rows.add(values);
-            bytes += TableSchema.weigh(values);
-        }
-        return new Chunk<>(rows, bytes, spooled == 0);
-    }
-
-    /** May be called from any thread. */
-    @Override
-    public void close() {
-        session.spools().remove(this);
-        FileChannel open = file;
-        try {
-            if (open != null) {
-                open.close();
+        while (rows.size() < maxRows && bytes < maxBytes && results.next()) {
+            @Nullable Object[] values = reader.read(results);
+            if (values != null) {
+                rows.add(values);
+                bytes += TableSchema.weigh(values);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
+        return rows;
     }
 }

@@ -29,6 +29,6 @@ record SpooledSnapshot(Spool spool, RowCount count) implements TableSnapshot {
 
     @Override
     public @Nullable String hiddenRows(long rowsRead) {
-        return count.hiddenRows(rowsRead + spool.remaining());
+        return count.hiddenRows(rowsRead);
     }
 }

@@ -84,7 +84,7 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
     @Override
     public final Map<CaptureInstance, Position> withChanges(
             List<CaptureInstance> instances, Position after, Position upTo) {
-        session.closeSpools();
+        session.spoolFile().close();
         return instances.size() == 1 ? Map.of(instances.get(0), after) : probe(instances, after, upTo);
     }
 

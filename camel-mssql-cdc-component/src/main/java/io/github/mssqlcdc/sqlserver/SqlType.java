@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.ColumnType;
+import io.github.mssqlcdc.change.SetupException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -24,9 +25,8 @@ public record SqlType(String name, int maxLength, int precision, int scale, bool
     /** Whether the login sees through every mask of the database. */
     public static final String UNMASKS = "HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'UNMASK')";
 
-    // An alias type gives its base type. The CLR types share a system type id, and vector shares that of varbinary.
-    // Before SQL
-    // Server 2022, a column has no right of its own to UNMASK, and the second test is NULL.
+    // An alias type gives its base type. The CLR types share a system type id, and vector shares that of
+    // varbinary. Before SQL Server 2022, a column has no right of its own to UNMASK, and that test is NULL.
     private static final String COLUMNS = """
 
               TYPE_NAME(CASE WHEN c.system_type_id = 240 OR c.user_type_id < 256 THEN c.user_type_id ELSE c.system_type_id END),
@@ -165,6 +165,12 @@ public record SqlType(String name, int maxLength, int precision, int scale, bool
     private static Decoder unicode(Function<String, Object> parser) {
         return (row, i) -> {
             byte[] bytes = row.getBytes(i);
+            if (bytes != null && bytes.length % 2 == 1) {
+                // The default mask of a binary value is one byte.
+                throw new SetupException(
+                        "A text column has arrived masked, though the catalog did not say so. If a right was revoked, restart."
+                                + " If it is computed from a masked column, grant UNMASK or add it to excludeColumns.");
+            }
             return bytes == null ? null : parser.apply(Utf16.decode(bytes));
         };
     }

@@ -154,7 +154,7 @@ public final class TableLoader {
                     read.stream().map(CapturedColumn::describe).toList(),
                     keyIndexes,
                     partition(read));
-            return new SourceTable(session, schema, read, keyed ? key : List.of(), keyIndexes, facts.user());
+            return new SourceTable(session, schema, read, keyed ? key : List.of(), keyIndexes, facts);
         }
 
         private void check(CapturedColumn column, boolean inKey) {

@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Finds which tables and capture instances an endpoint's names stand for. Once chosen, a table stays so for the run. */
+/** Finds which tables and capture instances an endpoint's names stand for. Once chosen, a table stays so for the run, unless it takes an excluded name. */
 final class TableResolver {
 
     private static final String READS_SCHEMA = "HAS_PERMS_BY_NAME(?, 'SCHEMA', 'SELECT')";
@@ -26,6 +26,7 @@ final class TableResolver {
     private final SourceOptions options;
     private final ExcludedTables excluded;
     private final Map<Integer, Chosen> chosen = new LinkedHashMap<>();
+    private final Set<String> namesRead = new HashSet<>();
     private final Map<Integer, String> pins = new HashMap<>();
 
     record Chosen(String name, boolean byWildcard) {}
@@ -56,23 +57,26 @@ final class TableResolver {
         Set<Integer> named = named(captured, user, missing);
         Set<Integer> schemas = schemas(captured, missing);
         excluded.resolve(session, captured, missing);
+        chosen.entrySet().removeIf(table -> table.getValue().byWildcard && excluded.contains(table.getKey()));
         for (InstanceDefinition instance : captured) {
-            Chosen known = chosen.get(instance.table().id());
-            boolean byName = named.contains(instance.table().id()) || (known != null && !known.byWildcard);
-            boolean wanted = byName
-                    || known != null
-                    || (!excluded.contains(instance.table().id())
-                            && (options.tables().everything()
-                                    || schemas.contains(instance.table().schemaId())));
-            if (named.contains(instance.table().id())
-                    && excluded.contains(instance.table().id())) {
-                missing.add(instance.table().name()
-                        + " is both in the URI's tables and in excludeTables. Take it out of one.");
+            int id = instance.table().id();
+            TableName name = instance.table().name();
+            if (name == null) {
+                continue;
             }
-            if (wanted && instance.table().name() != null) {
-                chosen.put(
-                        instance.table().id(),
-                        new Chosen(instance.table().name().toString(), !byName));
+            Chosen known = chosen.get(id);
+            boolean byName = named.contains(id) || (known != null && !known.byWildcard);
+            boolean leftOut = excluded.contains(id) || (excluded.contained(id) && !namesRead.contains(name.toString()));
+            if (named.contains(id) && excluded.contains(id)) {
+                missing.add(name + " is both in the URI's tables and in excludeTables. Take it out of one.");
+            }
+            if (byName
+                    || known != null
+                    || (!leftOut
+                            && (options.tables().everything()
+                                    || schemas.contains(instance.table().schemaId())))) {
+                chosen.put(id, new Chosen(name.toString(), !byName));
+                namesRead.add(name.toString());
             }
         }
         reportHidden(

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.sqlserver.cdc;
 
+import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.sqlserver.Grants;
 import io.github.mssqlcdc.sqlserver.InstanceCatalog;
@@ -22,10 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class CdcInstances implements InstanceCatalog<CdcDefinition> {
     private static final List<String> CDC_TABLES =
             List.of("change_tables", "captured_columns", "lsn_time_mapping", "ddl_history");
+    // The last column is a seek that ends at a committed row. The max LSN would wait for the capture job.
     private static final String INSTANCES = """
             SELECT ct.source_object_id, t.schema_id, s.name, t.name, t.modify_date, %s,
               ct.object_id, ct.capture_instance, ct.create_date, ct.index_name, c.modify_date, ct.role_name, ct.start_lsn,
-              (%s)
+              (SELECT TOP (1) m.start_lsn FROM cdc.lsn_time_mapping AS m WHERE m.start_lsn >= CAST(? AS binary(10)) ORDER BY m.start_lsn)
             FROM cdc.change_tables AS ct
             LEFT JOIN sys.tables AS t ON t.object_id = ct.source_object_id
             LEFT JOIN sys.schemas AS s ON s.schema_id = t.schema_id
@@ -90,23 +92,27 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
     }
 
     @Override
-    public List<Listed<CdcDefinition>> list(@Nullable Collection<Integer> tableIds) {
+    public List<Listed<CdcDefinition>> list(@Nullable Collection<Integer> tableIds, @Nullable Position reached) {
+        Lsn needed = reached == null ? Lsn.ZERO : CdcPosition.commitOf(reached);
         String only = tableIds == null ? "" : " AND ct.source_object_id IN (" + Lookups.idList(tableIds) + ")";
-        return session.list(INSTANCES.formatted(SqlType.UNMASKS, CdcSource.MAX_LSN, only), row -> {
-            CdcDefinition definition = new CdcDefinition(
-                    InstanceDefinition.CapturedTable.read(row, 1),
-                    row.getInt(7),
-                    row.getString(8),
-                    row.getObject(9, LocalDateTime.class),
-                    row.getString(10),
-                    row.getObject(11, LocalDateTime.class),
-                    row.getString(12));
-            Lsn lowWater = Lsn.read(row, 13);
-            return new Listed<>(
-                    definition,
-                    lowWater == null ? null : CdcPosition.endOf(lowWater),
-                    CdcPosition.endOf(Objects.requireNonNullElse(Lsn.read(row, 14), Lsn.ZERO)));
-        });
+        return session.list(
+                INSTANCES.formatted(SqlType.UNMASKS, only),
+                row -> {
+                    CdcDefinition definition = new CdcDefinition(
+                            InstanceDefinition.CapturedTable.read(row, 1),
+                            row.getInt(7),
+                            row.getString(8),
+                            row.getObject(9, LocalDateTime.class),
+                            row.getString(10),
+                            row.getObject(11, LocalDateTime.class),
+                            row.getString(12));
+                    Lsn lowWater = Lsn.read(row, 13);
+                    return new Listed<>(
+                            definition,
+                            lowWater == null ? null : CdcPosition.endOf(lowWater),
+                            Lsn.read(row, 14) == null && needed.isAfter(Lsn.ZERO));
+                },
+                (Object) needed.bytes());
     }
 
     @Override

@@ -132,8 +132,9 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
             draft.problems()
                     .add("Column " + column.name() + " of " + draft.name() + " has code page " + column.codePage()
                             + " and the database has " + database
-                            + ", so CDC garbles its text. Make it nvarchar, add it to"
-                            + " excludeColumns, or use captureMethod=changeTracking.");
+                            + ", so CDC garbles its text. Make it nvarchar and then call snapshotAgain, because what is captured already stays garbled. Or "
+                            + (draft.keyColumns().contains(column) ? "" : "add it to excludeColumns, or ")
+                            + "use captureMethod=changeTracking with a new checkpoint.");
         }
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class CdcRemedies {
     static final String LARGE_VALUES =
             "With CDC, the application's own writes of over 64 KB to a (max), xml, text or image column"
-                    + " fail, unless you first run: EXEC sp_configure 'max text repl size', -1; RECONFIGURE; ";
+                    + " fail, unless you first run: EXEC sp_configure 'max text repl size', -1; RECONFIGURE; (On RDS, set it in the parameter group.) ";
 
     private static final int LONGEST_INSTANCE = 100;
     // By default the server builds an index for net changes, which slows capture and which the component never uses.

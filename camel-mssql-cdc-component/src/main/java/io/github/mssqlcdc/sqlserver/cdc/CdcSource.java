@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a database by Change Data Capture, and tells a restore by its log of commits. */
 final class CdcSource extends SqlServerSource<CdcDefinition> {
     // What sys.fn_cdc_get_max_lsn() returns. Frequent calls of the function are suspected of compile locks.
-    static final String MAX_LSN = "SELECT MAX(start_lsn) FROM cdc.lsn_time_mapping";
+    private static final String MAX_LSN = "SELECT MAX(start_lsn) FROM cdc.lsn_time_mapping";
 
     private final TimeMapping mapping;
     private final CaptureMonitor monitor;

@@ -36,9 +36,9 @@ final class ChangeTable {
             ORDER BY c.[__$start_lsn], c.[__$command_id], c.[__$seqval], c.[__$operation]""";
     private static final int FIRST_VALUE = 7;
 
-    // One predicate for both the rest of a commit and the later ones would scan a large transaction from its start for
-    // every page. Apart, each is a seek. The driver sends bytes as varbinary(8000), so each LSN is cast to the column's
-    // type.
+    // One predicate for both the rest of a commit and the later ones would scan a large transaction from its
+    // start for every page. Apart, each is a seek. The driver sends bytes as varbinary(8000), so each LSN is
+    // cast to the column's type.
     private static final String LATER_COMMITS =
             "c.[__$start_lsn] > CAST(? AS binary(10)) AND c.[__$start_lsn] <= CAST(? AS binary(10))";
     private static final String SAME_COMMIT = "c.[__$start_lsn] = CAST(? AS binary(10)) AND ";

@@ -34,7 +34,7 @@ final class UpdatePairs {
                 oldValues[i] = row.values()[i];
             }
         }
-        if (schema.sameKey(oldValues, row.values())) {
+        if (schema.sameKey(oldValues, row.values()) || old.oversized() != null || row.oversized() != null) {
             paired.add(
                     new ChangeRow(schema, Operation.UPDATE, row.position(), row.commitTime(), row.values(), old, mask));
         } else {

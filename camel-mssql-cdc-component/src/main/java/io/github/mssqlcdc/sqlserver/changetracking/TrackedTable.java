@@ -68,14 +68,16 @@ final class TrackedTable {
 
     /**
      * Orders the keys of one version. Of a text key that was respelled, the server returns any spelling, so the hash must not
-     * depend on that: it is of the row's own key or, after a delete, of what all spellings share. Such deletes sort last.
+     * depend on that: it is of the row's own key or, after a delete, of what all spellings share. A checkpoint may hold
+     * a plain hash of a spelling. These hashes sort after that, so such a version is delivered again in whole.
      */
     private String hash() {
         if (keys.stream().allMatch(column -> column.collation() == null)) {
             return hash(column -> digest(column.reference("ct")), 10);
         }
         return "CASE WHEN " + isGone() + " THEN 0xFFFF + " + hash(TrackedTable::checksum, 3) + " + "
-                + hash(TrackedTable::folded, 5) + " ELSE " + hash(column -> digest(column.reference("c")), 10) + " END";
+                + hash(TrackedTable::folded, 5) + " ELSE " + "0xFFFE + "
+                + hash(column -> digest(column.reference("c")), 8) + " END";
     }
 
     private String hash(Function<TableColumn, String> digest, int bytes) {

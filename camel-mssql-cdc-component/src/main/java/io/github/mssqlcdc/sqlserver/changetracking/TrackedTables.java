@@ -66,7 +66,7 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     }
 
     @Override
-    public List<Listed<TrackingDefinition>> list(@Nullable Collection<Integer> tableIds) {
+    public List<Listed<TrackingDefinition>> list(@Nullable Collection<Integer> tableIds, @Nullable Position reached) {
         String only = tableIds == null ? "" : "\nWHERE ct.object_id IN (" + Lookups.idList(tableIds) + ")";
         return session.list(TABLES.formatted(SqlType.UNMASKS, only), row -> {
             TrackingDefinition definition = new TrackingDefinition(
@@ -78,7 +78,7 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
             return new Listed<>(
                     definition,
                     minValid == null ? null : TrackingPosition.endOf(minValid + 1),
-                    TrackingPosition.endOf(row.getLong(10)));
+                    reached != null && TrackingPosition.versionOf(reached) > row.getLong(10));
         });
     }
 
