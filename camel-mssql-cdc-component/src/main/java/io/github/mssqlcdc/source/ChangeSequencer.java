@@ -6,6 +6,7 @@ import io.github.mssqlcdc.change.Operation;
 import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +29,23 @@ final class ChangeSequencer {
 
     /** Adds the rows that follow a checkpoint, up to one that could not be read whole, and returns the checkpoint after them. */
     Checkpoint add(List<ChangeRow> rows, Checkpoint before) {
-        for (int i = 0; i < rows.size(); i++) {
-            ChangeRow row = rows.get(i);
-            OversizedValue oversized = options.operations().contains(row.operation()) ? row.oversized() : null;
-            if (oversized != null) {
-                Checkpoint reached = addWhole(rows.subList(0, i), before);
-                halt(oversized.describe(row.schema().table()), row.position(), reached);
-                return reached;
-            }
-        }
-        return addWhole(rows, before);
-    }
+        List<ChangeRow> wanted = new ArrayList<>(rows.size());
+ChangeRow last = null;
+for (ChangeRow row : rows) {
+ if (options.operations().contains(row.operation())) {
+  OversizedValue oversized = row.oversized();
+  if (oversized != null) {
+   addWanted(wanted, before);
+   Checkpoint reached = last == null ? before : before.at(last.position());
+   halt(oversized.describe(row.schema().table()), row.position(), reached);
+   return reached;
+  }
+  wanted.add(row);
+ }
+ last = row;
+}
+addWanted(wanted, before);
+return last == null ? before : before.at(last.position()); }
 
     /**
      * Lets go of all that is held back, because nothing will follow it.
@@ -57,10 +64,7 @@ final class ChangeSequencer {
         return halt;
     }
 
-    private Checkpoint addWhole(List<ChangeRow> rows, Checkpoint before) {
-        List<ChangeRow> wanted = rows.stream()
-                .filter(row -> options.operations().contains(row.operation()))
-                .toList();
+    private void addWanted(List<ChangeRow> wanted, Checkpoint before) {
         for (ChangeRow row : options.netChanges() ? NetChanges.of(wanted) : wanted) {
             if (options.splitUpdates() && row.operation() == Operation.UPDATE) {
                 split(row, before);
@@ -68,7 +72,7 @@ final class ChangeSequencer {
                 hold(row, before);
             }
         }
-        return rows.isEmpty() ? before : before.at(rows.get(rows.size() - 1).position());
+        
     }
 
     /** Adds a snapshot row or a marker, between two transactions. */
