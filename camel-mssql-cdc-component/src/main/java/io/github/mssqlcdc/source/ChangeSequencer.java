@@ -30,22 +30,23 @@ final class ChangeSequencer {
     /** Adds the rows that follow a checkpoint, up to one that could not be read whole, and returns the checkpoint after them. */
     Checkpoint add(List<ChangeRow> rows, Checkpoint before) {
         List<ChangeRow> wanted = new ArrayList<>(rows.size());
-ChangeRow last = null;
-for (ChangeRow row : rows) {
- if (options.operations().contains(row.operation())) {
-  OversizedValue oversized = row.oversized();
-  if (oversized != null) {
-   addWanted(wanted, before);
-   Checkpoint reached = last == null ? before : before.at(last.position());
-   halt(oversized.describe(row.schema().table()), row.position(), reached);
-   return reached;
-  }
-  wanted.add(row);
- }
- last = row;
-}
-addWanted(wanted, before);
-return last == null ? before : before.at(last.position()); }
+        ChangeRow last = null;
+        for (ChangeRow row : rows) {
+            if (options.operations().contains(row.operation())) {
+                OversizedValue oversized = row.oversized();
+                if (oversized != null) {
+                    addWanted(wanted, before);
+                    Checkpoint reached = last == null ? before : before.at(last.position());
+                    halt(oversized.describe(row.schema().table()), row.position(), reached);
+                    return reached;
+                }
+                wanted.add(row);
+            }
+            last = row;
+        }
+        addWanted(wanted, before);
+        return last == null ? before : before.at(last.position());
+    }
 
     /**
      * Lets go of all that is held back, because nothing will follow it.
@@ -72,7 +73,6 @@ return last == null ? before : before.at(last.position()); }
                 hold(row, before);
             }
         }
-        
     }
 
     /** Adds a snapshot row or a marker, between two transactions. */

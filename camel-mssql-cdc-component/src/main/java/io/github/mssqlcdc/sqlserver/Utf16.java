@@ -21,14 +21,14 @@ final class Utf16 {
 
     /** Each lone surrogate becomes U+FFFD. */
     static String decode(byte[] bytes) {
- char[] units = new char[bytes.length / 2];
- boolean surrogates = false;
- for (int i = 0; i < units.length; i++) {
-  units[i] = (char) (Byte.toUnsignedInt(bytes[2 * i]) | (bytes[2 * i + 1] << Byte.SIZE));
-  surrogates |= Character.isSurrogate(units[i]);
- }
- return surrogates ? map(bytes, unit -> isLone(unit) ? "\uFFFD" : Character.toString(unit)) : new String(units);
-}
+        char[] units = new char[bytes.length / 2];
+        boolean surrogates = false;
+        for (int i = 0; i < units.length; i++) {
+            units[i] = (char) (Byte.toUnsignedInt(bytes[2 * i]) | (bytes[2 * i + 1] << Byte.SIZE));
+            surrogates |= Character.isSurrogate(units[i]);
+        }
+        return surrogates ? map(bytes, unit -> isLone(unit) ? "\uFFFD" : Character.toString(unit)) : new String(units);
+    }
 
     /** Text that any store keeps, and from which {@link #unescape} gets every code unit back. */
     static String escape(byte[] bytes) {

@@ -12,6 +12,7 @@ import io.github.mssqlcdc.sqlserver.RowDecoder;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceTable;
 import io.github.mssqlcdc.sqlserver.TableColumn;
+import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -27,14 +28,16 @@ import org.jspecify.annotations.Nullable;
  * which the deletes and inserts of a key update come out in an order that loses rows.
  */
 final class ChangeTable {
+    // The driver's cost is by column, so the position and the mask come as one.
     private static final String PAGE = """
-            SELECT TOP (?) c.[__$start_lsn], c.[__$command_id], c.[__$seqval], c.[__$operation], c.[__$update_mask],
+            SELECT TOP (?) c.[__$start_lsn] + CAST(ISNULL(c.[__$command_id], -1) AS binary(4)) + c.[__$seqval]
+              + CAST(c.[__$operation] AS binary(4)) + ISNULL(c.[__$update_mask], 0x00),
               m.tran_end_time, %s
             FROM %s AS c
             LEFT JOIN cdc.lsn_time_mapping AS m ON m.start_lsn = c.[__$start_lsn]
             WHERE %s
             ORDER BY c.[__$start_lsn], c.[__$command_id], c.[__$seqval], c.[__$operation]""";
-    private static final int FIRST_VALUE = 7;
+    private static final int FIRST_VALUE = 3;
 
     // One predicate for both the rest of a commit and the later ones would scan a large transaction from its
     // start for every page. Apart, each is a seek. The driver sends bytes as varbinary(8000), so each LSN is
@@ -89,7 +92,7 @@ final class ChangeTable {
         private final Lsn upTo;
         private final UpdatePairs updates = new UpdatePairs();
         private CdcPosition after;
-        private byte[] commitBytes = {};
+
         private Lsn commit = Lsn.ZERO;
         private Instant time = Instant.EPOCH;
 
@@ -135,18 +138,17 @@ final class ChangeTable {
         }
 
         private @Nullable Object[] read(ResultSet row, ZoneId zone, List<ChangeRow> rows) throws SQLException {
-            byte[] lsnBytes = row.getBytes(1);
-            int command = row.getInt(2);
-            if (row.wasNull()) {
-                command = CdcPosition.NO_COMMAND;
-            }
-            Lsn seqVal = Lsn.of(row.getBytes(3));
-            int code = row.getInt(4);
-            byte[] mask = code >= CdcPosition.BEFORE_UPDATE ? row.getBytes(5) : null;
-            if (!Arrays.equals(lsnBytes, commitBytes)) {
-                commitBytes = lsnBytes;
-                commit = Lsn.of(lsnBytes);
-                LocalDateTime local = row.getObject(6, LocalDateTime.class);
+            ByteBuffer header = ByteBuffer.wrap(row.getBytes(1));
+            Lsn lsn = Lsn.read(header);
+            int command = header.getInt();
+            Lsn seqVal = Lsn.read(header);
+            int code = header.getInt();
+            byte[] mask = code >= CdcPosition.BEFORE_UPDATE
+                    ? Arrays.copyOfRange(header.array(), header.position(), header.limit())
+                    : null;
+            if (!lsn.equals(commit)) {
+                commit = lsn;
+                LocalDateTime local = row.getObject(2, LocalDateTime.class);
                 time = local == null ? Instant.now() : local.atZone(zone).toInstant();
             }
             Operation operation = switch (code) {

@@ -29,7 +29,10 @@ final class Lsn implements Comparable<Lsn> {
         if (bytes.length != BYTES) {
             throw new IllegalArgumentException("An LSN has 10 bytes, not " + bytes.length);
         }
-        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        return read(ByteBuffer.wrap(bytes));
+    }
+
+    static Lsn read(ByteBuffer buffer) {
         return new Lsn(buffer.getLong(), Short.toUnsignedInt(buffer.getShort()));
     }
 
