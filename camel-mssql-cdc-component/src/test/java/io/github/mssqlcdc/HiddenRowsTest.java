@@ -70,6 +70,78 @@ class HiddenRowsTest extends Scenario {
     }
 
     @Test
+    void aPolicyThatComesAndGoesDuringASnapshotIsNoticed() {
+        parcels(9);
+        AtomicInteger chunks = new AtomicInteger();
+        db.simulator().rewriteStatements(sql -> {
+            if (sql.contains("c.[id] >")) {
+                db.simulator().filterRows("dbo.parcel", chunks.incrementAndGet() == 1 ? POLICY : null);
+            }
+            return sql;
+        });
+        start(asReader("parcel?startFrom=snapshot&maxMessagesPerPoll=2"));
+
+        awaitDown("row-level security");
+        assertThat(events()).extracting(Received::brief).containsExactly("SNAPSHOT 1", "SNAPSHOT 2");
+    }
+
+    /** Before each statement that counts, one more row is inserted. */
+    private void keepWriting() {
+        AtomicInteger next = new AtomicInteger(10_000);
+        db.simulator().rewriteStatements(sql -> {
+            if (sql.contains("COUNT_BIG") || sql.contains("sys.partitions")) {
+                db.execute("INSERT dbo.parcel VALUES (" + next.incrementAndGet() + ", N'x')");
+            }
+            return sql;
+        });
+    }
+
+    private void awaitSnapshotEnd() {
+        soon().until(() -> events().stream().anyMatch(event -> event.operation().equals("SNAPSHOT_END")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void oneHiddenRowInABusyTableHalts(boolean seesPolicies) {
+        parcels(1000);
+        if (seesPolicies) {
+            db.execute("GRANT VIEW DEFINITION TO reader");
+        }
+        db.simulator().filterRows("dbo.parcel", "id <> 7");
+        keepWriting();
+        start(asReader("parcel?startFrom=snapshot&maxMessagesPerPoll=300"));
+
+        assertThat(awaitDown("row-level security")).contains("dbo.parcel", "USER_NAME() = N'reader'");
+        assertThat(events()).isEmpty();
+    }
+
+    @Test
+    void aBusyTableWithAPolicyIsCopiedOnceTheExemptionCanBeSeen() {
+        parcels(1000);
+        db.simulator().filterRows("dbo.parcel", "id <> 7 OR user_name()='Reader'");
+        keepWriting();
+        String uri = asReader("parcel?startFrom=snapshot&snapshotMarkers=true&maxMessagesPerPoll=300");
+        start(uri);
+        assertThat(awaitDown("row-level security")).contains("GRANT VIEW DEFINITION TO [reader];");
+        stop();
+
+        db.execute("GRANT VIEW DEFINITION TO [reader]");
+        start(uri);
+        awaitSnapshotEnd();
+        assertThat(events()).extracting(Received::brief).contains("SNAPSHOT 7");
+    }
+
+    @Test
+    void aBusyTableWithoutAPolicyNeedsOnlySelect() {
+        parcels(1000);
+        keepWriting();
+        start(asReader("parcel?startFrom=snapshot&snapshotMarkers=true&maxMessagesPerPoll=300"));
+
+        awaitSnapshotEnd();
+        assertThat(events()).extracting(Received::brief).contains("SNAPSHOT 7");
+    }
+
+    @Test
     void deletesAroundEveryCountRaiseNoAlarm() {
         parcels(60);
         AtomicInteger next = new AtomicInteger(60);
@@ -80,7 +152,7 @@ class HiddenRowsTest extends Scenario {
             return sql;
         });
         start(asReader("parcel?startFrom=snapshot&snapshotMarkers=true&maxMessagesPerPoll=20"));
-        soon().until(() -> events().stream().anyMatch(event -> event.operation().equals("SNAPSHOT_END")));
+        awaitSnapshotEnd();
         assertThat(next).hasValueLessThan(58);
     }
 
@@ -97,14 +169,14 @@ class HiddenRowsTest extends Scenario {
                     db.execute("INSERT dbo.parcel SELECT value, N'x' FROM GENERATE_SERIES(1001, 1300)");
                 }
             }
-            return sql;
+            // The counts alone must tell.
+            return sql.startsWith("DBCC") ? "SELECT 1" : sql;
         });
         start(asReader("parcel?startFrom=snapshot&snapshotMarkers=true&operations=update&maxMessagesPerPoll=150"));
         if (policy) {
             awaitDown("row-level security");
         } else {
-            soon().until(() ->
-                    events().stream().anyMatch(event -> event.operation().equals("SNAPSHOT_END")));
+            awaitSnapshotEnd();
         }
     }
 

@@ -2,6 +2,7 @@ package io.github.mssqlcdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +60,32 @@ class OddValuesTest extends Scenario {
         stop();
         start("town?captureMethod=changeTracking");
         assertThat(awaitEvents(2).get(1).row()).containsEntry("name", "λξ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTableWhoseTextWasGarbledIsCopiedAgainAfterTheRemedy(boolean running) {
+        table("town", "id int PRIMARY KEY, name varchar(9)");
+        db.execute("INSERT dbo.town VALUES (1, 'a')");
+        db.awaitCapture();
+        start("town?startFrom=snapshot");
+        expect("SNAPSHOT 1");
+        if (!running) {
+            stop();
+        }
+        db.execute(
+                "ALTER TABLE dbo.town ALTER COLUMN name varchar(9) COLLATE Greek_CI_AS",
+                "INSERT dbo.town VALUES (2, N'λξ')");
+        db.awaitCapture();
+        assertThat(running ? awaitDown("code page") : refusal("town?startFrom=snapshot"))
+                .contains("nvarchar");
+        stop();
+
+        db.execute("ALTER TABLE dbo.town ALTER COLUMN name nvarchar(9)");
+        start("town?startFrom=snapshot");
+
+        expect("SNAPSHOT 1", "INSERT 2", "SNAPSHOT_BEGIN", "SNAPSHOT 1", "SNAPSHOT 2", "SNAPSHOT_END");
+        assertThat(events().get(4).row()).containsEntry("name", "λξ");
     }
 
     @Test
@@ -122,6 +149,32 @@ class OddValuesTest extends Scenario {
         start("person?captureMethod=changeTracking&excludeColumns=ssn");
         db.execute("EXEC sp_rename 'dbo.person.ssn', 'tax_number', 'COLUMN'", "INSERT dbo.person VALUES (1, 2)");
         assertThat(awaitEvents(1).get(0).row()).containsOnlyKeys("id");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&idempotentRepository=#keys"})
+    void anExclusionFollowsItsColumnAcrossARestartUntilItIsTakenOut(String store) {
+        beans.put("keys", new DirectoryRepository(directory.resolve("keys")));
+        db.execute(
+                "CREATE TABLE dbo.person (id int PRIMARY KEY, ssn int)",
+                "CREATE TABLE dbo.staff (id int PRIMARY KEY, ssn int)");
+        track("person", "staff");
+        String uri = "person,staff?captureMethod=changeTracking" + store + "&excludeColumns=";
+        start(uri + "ssn");
+        stop();
+        db.execute("EXEC sp_rename 'dbo.person.ssn', 'tax_number', 'COLUMN'");
+
+        for (String option : List.of("ssn", "SSN", "dbo.person.ssn")) {
+            start(uri + option);
+            int count = events().size();
+            db.execute("INSERT dbo.person VALUES (" + count + ", 2)");
+            assertThat(awaitEvents(count + 1).get(count).row()).containsOnlyKeys("id");
+            stop();
+        }
+
+        start(uri + "dbo.staff.ssn");
+        db.execute("INSERT dbo.person VALUES (9, 2)");
+        assertThat(awaitEvents(4).get(3).row()).containsOnlyKeys("id", "tax_number");
     }
 
     @Test

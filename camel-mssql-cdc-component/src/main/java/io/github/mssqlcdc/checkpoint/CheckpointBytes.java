@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,8 @@ final class CheckpointBytes {
     private static final int MEMBERSHIP = 3;
     private static final int HAS_JOINED_AT = 4;
     private static final int SNAPSHOT_SHIFT = 3;
+    private static final int SNAPSHOT = 3 << SNAPSHOT_SHIFT;
+    private static final int HAS_EXCLUDED = 32;
 
     private static final List<TableState.Membership> MEMBERSHIPS =
             List.of(TableState.Membership.NAMED, TableState.Membership.WILDCARD, TableState.Membership.LEFT);
@@ -58,7 +61,10 @@ final class CheckpointBytes {
 
     static byte[] tables(Checkpoint checkpoint) {
         DatabaseIdentity identity = checkpoint.identity();
-        ByteBuffer out = ByteBuffer.allocate(32 + 16 * checkpoint.tables().size());
+        ByteBuffer out = ByteBuffer.allocate(32
+                + checkpoint.tables().stream()
+                        .mapToInt(table -> 16 + 7 * table.excluded().size())
+                        .sum());
         out.put(HEX.parseHex(checkpoint.epoch().text()));
         out.put((byte) ((identity.family() == null ? 0 : HAS_FAMILY)
                 | (identity.fork() == null ? 0 : HAS_FORK)
@@ -71,10 +77,15 @@ final class CheckpointBytes {
             out.putInt(table.id());
             out.put((byte) (MEMBERSHIPS.indexOf(table.membership())
                     | (table.joinedAt() == null ? 0 : HAS_JOINED_AT)
+                    | (table.excluded().isEmpty() ? 0 : HAS_EXCLUDED)
                     | (SNAPSHOTS.indexOf(table.snapshot()) << SNAPSHOT_SHIFT)));
             put(out, table.name());
             put(out, table.instance());
             put(out, table.joinedAt());
+            if (!table.excluded().isEmpty()) {
+                out.putShort((short) table.excluded().size());
+                table.excluded().forEach(column -> put(out.putInt(column.id()), column.name()));
+            }
         }
         return written(out);
     }
@@ -137,7 +148,10 @@ final class CheckpointBytes {
                 MEMBERSHIPS.get(flags & MEMBERSHIP),
                 fact(in),
                 has(flags, HAS_JOINED_AT) ? fact(in) : null,
-                SNAPSHOTS.get(flags >> SNAPSHOT_SHIFT));
+                SNAPSHOTS.get((flags & SNAPSHOT) >> SNAPSHOT_SHIFT),
+                IntStream.range(0, has(flags, HAS_EXCLUDED) ? in.getShort() : 0)
+                        .mapToObj(i -> new ExcludedColumn(in.getInt(), fact(in)))
+                        .toList());
     }
 
     private static boolean has(int flags, int flag) {

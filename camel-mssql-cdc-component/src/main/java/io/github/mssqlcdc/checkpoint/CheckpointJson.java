@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The checkpoint as one line of JSON that ends in its own checksum. docs/checkpoint-format.md describes it. */
 final class CheckpointJson {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     // ASCII survives any connection's and any editor's character set.
     private static final JsonMapper JSON =
@@ -69,6 +70,10 @@ final class CheckpointJson {
         put(json, "instance", table.instance());
         put(json, "joinedAt", table.joinedAt());
         json.put("copy", table.snapshot().name());
+        if (!table.excluded().isEmpty()) {
+            ArrayNode excluded = json.putArray("excluded");
+            table.excluded().forEach(column -> put(excluded.addObject().put("id", column.id()), "name", column.name()));
+        }
     }
 
     private static void put(ObjectNode json, String field, @Nullable Fingerprint fact) {
@@ -124,7 +129,13 @@ final class CheckpointJson {
                 TableState.Membership.valueOf(text(json, "membership")),
                 Fingerprint.of(text(json, "instance")),
                 fact(json, "joinedAt"),
-                TableState.PendingSnapshot.valueOf(text(json, "copy")));
+                TableState.PendingSnapshot.valueOf(text(json, "copy")),
+                json.has("excluded")
+                        ? items(json, "excluded")
+                                .map(column -> new ExcludedColumn(
+                                        column.required("id").asInt(), Fingerprint.of(text(column, "name"))))
+                                .toList()
+                        : List.of());
     }
 
     private static String text(JsonNode json, String field) {

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.checkpoint;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,9 @@ final class IdempotentRepositoryStore implements CheckpointStore {
         if (saved != null) {
             return CheckpointBytes.read(saved.position.record(), saved.tables.record(), parser);
         }
-        if ((!leftovers.isEmpty() || keys.contains(FORMAT + CheckpointJson.FORMAT)) && !keys.contains(INIT)) {
+        boolean marked =
+                IntStream.rangeClosed(1, CheckpointJson.FORMAT).anyMatch(format -> keys.contains(FORMAT + format));
+        if ((!leftovers.isEmpty() || marked) && !keys.contains(INIT)) {
             throw CheckpointErrors.damaged(place, "some of its keys are missing; the repository may have evicted them");
         }
         firstRun = true;

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.checkpoint;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,8 @@ public record TableState(
         Membership membership,
         Fingerprint instance,
         @Nullable Fingerprint joinedAt,
-        PendingSnapshot snapshot) {
+        PendingSnapshot snapshot,
+        List<ExcludedColumn> excluded) {
 
     /** Why the endpoint reads the table, or that it no longer does. */
     public enum Membership {
@@ -34,7 +36,7 @@ public record TableState(
 
     /** An entry that only remembers this name, for when the table has been renamed. No table has the id 0. */
     public TableState formerName() {
-        return new TableState(0, name, Membership.LEFT, instance, null, PendingSnapshot.NONE);
+        return new TableState(0, name, Membership.LEFT, instance, null, PendingSnapshot.NONE, List.of());
     }
 
     public boolean isFormerName() {
@@ -42,11 +44,11 @@ public record TableState(
     }
 
     public TableState left() {
-        return new TableState(id, name, Membership.LEFT, instance, null, snapshot);
+        return new TableState(id, name, Membership.LEFT, instance, null, snapshot, excluded);
     }
 
     public TableState withSnapshot(PendingSnapshot other) {
-        return new TableState(id, name, membership, instance, joinedAt, other);
+        return new TableState(id, name, membership, instance, joinedAt, other, excluded);
     }
 
     public boolean awaitsSnapshot() {

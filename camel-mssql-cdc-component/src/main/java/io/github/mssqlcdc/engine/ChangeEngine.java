@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.engine;
 
 import io.github.mssqlcdc.change.ClosedDatabaseException;
+import io.github.mssqlcdc.change.GarbledChangesException;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
@@ -98,8 +99,15 @@ public final class ChangeEngine implements AutoCloseable {
         }
         Checkpoint saved = checkpointer.load();
         hasCheckpoint = saved != null;
-        FirstCheckpoint start =
-                FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), saved);
+        FirstCheckpoint start;
+        try {
+            start = FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), saved);
+        } catch (GarbledChangesException e) {
+            if (saved != null && !parts.reading().repairing(saved, e).equals(saved)) {
+                checkpointer.replace(parts.reading().repairing(checkpointer.takeOver(saved), e));
+            }
+            throw e;
+        }
         parts.metrics().reached(start.time());
         Checkpoint from = checkpointer.takeOver(start.checkpoint());
         LOG.info(
@@ -150,6 +158,13 @@ public final class ChangeEngine implements AutoCloseable {
             int count = current == null ? 0 : advance(current);
             sound = true;
             return count;
+        } catch (GarbledChangesException e) {
+            dropLoop();
+            Checkpoint done = checkpointer.done();
+            if (done != null) {
+                checkpointer.replace(parts.reading().repairing(done, e));
+            }
+            throw e;
         } finally {
             if (!sound || !state.isOpen()) {
                 dropLoop();

@@ -3,6 +3,8 @@ package io.github.mssqlcdc.source;
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.checkpoint.ExcludedColumn;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where the server keeps the changes of one table, as it was when the catalog was read. */
@@ -11,6 +13,8 @@ public interface CaptureInstance {
     Transition.Gap CLEANED_UP = new Transition.Gap("cleanup has removed them");
 
     TableSchema schema();
+
+    List<ExcludedColumn> excludedColumns();
 
     /** Tells this instance from an earlier one of the same name. */
     String identity();

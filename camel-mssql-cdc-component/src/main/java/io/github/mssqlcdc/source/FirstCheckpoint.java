@@ -25,6 +25,9 @@ public record FirstCheckpoint(
         if (foreign != null) {
             throw new SetupException(foreign);
         }
+        if (saved != null) {
+            source.resume(saved);
+        }
         Catalog catalog = source.catalog();
         Checkpoint checkpoint = saved == null ? at(start, source, identity, catalog) : saved;
         return new FirstCheckpoint(

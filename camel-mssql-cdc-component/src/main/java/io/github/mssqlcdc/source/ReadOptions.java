@@ -1,8 +1,11 @@
 package io.github.mssqlcdc.source;
 
 import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.change.GarbledChangesException;
 import io.github.mssqlcdc.change.GroupBy;
 import io.github.mssqlcdc.change.Operation;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.TableState;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,14 @@ public record ReadOptions(
     /** Whether a table that joins later gets a snapshot. Only a consumer that began with the latest wants no old rows. */
     boolean snapshotsNewTables() {
         return startFrom != StartPoint.Named.LATEST;
+    }
+
+    /** Adds a snapshot of the garbled tables, for a consumer that keeps a copy of them. Any other wants only events. */
+    public Checkpoint repairing(Checkpoint checkpoint, GarbledChangesException garbled) {
+        return startFrom == StartPoint.Named.SNAPSHOT
+                ? checkpoint.withSnapshot(
+                        table -> garbled.tableIds().contains(table.id()), TableState.PendingSnapshot.REPEAT)
+                : checkpoint;
     }
 
     /** Whether the source tables are sure to be read, and not only their changes. */

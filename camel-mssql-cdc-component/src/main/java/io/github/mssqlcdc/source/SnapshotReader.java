@@ -104,7 +104,7 @@ final class SnapshotReader {
             long before = cursor == null ? 0 : cursor.rows();
             Instant begun = Instant.now();
             // A spool is checked first, because a count that times out would throw it away.
-            String hidden = known == null && !rows.isResumable() ? rows.hiddenRows(0) : null;
+            String hidden = known == null && !rows.isResumable() ? rows.hiddenRows(0, true, true) : null;
             Chunk<@Nullable Object[]> chunk = hidden == null
                     ? rows.next(cursor == null ? List.of() : cursor.key(), options.pageRows(), ChunkReader.PAGE_BYTES)
                     : new Chunk<>(List.of(), 0, false);
@@ -114,14 +114,14 @@ final class SnapshotReader {
             open = known == null
                     ? new Open(schema, rows, new SnapshotProgressLog(schema.table(), estimate, before, clock), begun)
                     : known;
-            // A policy may come or go while a table is paged, so that is checked at both ends.
-            boolean checks = rows.isResumable() && (cursor == null || chunk.last());
             return new Fetched(
                     table,
                     open,
                     cursor,
                     chunk,
-                    checks ? rows.hiddenRows(before + chunk.rows().size()) : hidden);
+                    rows.isResumable()
+                            ? rows.hiddenRows(before + chunk.rows().size(), cursor == null, chunk.last())
+                            : hidden);
         } catch (SetupException e) {
             throw e.whileReading(schema.table());
         }

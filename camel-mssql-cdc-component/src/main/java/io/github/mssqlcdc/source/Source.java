@@ -17,6 +17,9 @@ public interface Source extends AutoCloseable {
     /** Who the database is. Fails if it cannot be a source at all. */
     DatabaseIdentity identity();
 
+    /** Takes over what an earlier run knew of the tables. Call it before the first catalog is read. */
+    void resume(Checkpoint saved);
+
     /** The endpoint's tables as they are now. The first call that succeeds has checked that all can be read. */
     default Catalog catalog() {
         return catalog(null);

@@ -19,7 +19,12 @@ public interface TableSnapshot {
     /** Of a row of the last chunk. */
     List<String> keyOf(@Nullable Object[] row);
 
-    /** Says, with the remedy, that the server hides rows of the table from the login; null if it does not. */
+    /**
+     * Says, with the remedy, that the server may hide rows of the table from the login; null if it does not.
+     *
+     * @param first whether the table's first chunk is among those just read, or about to be
+     * @param last likewise of its last
+     */
     @Nullable
-    String hiddenRows(long rowsRead);
+    String hiddenRows(long rowsRead, boolean first, boolean last);
 }

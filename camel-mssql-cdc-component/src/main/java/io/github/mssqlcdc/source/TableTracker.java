@@ -210,6 +210,7 @@ final class TableTracker {
                 table.byWildcard() ? Membership.WILDCARD : Membership.NAMED,
                 Fingerprint.of(instance.identity()),
                 joinedAt,
-                snapshot);
+                snapshot,
+                instance.excludedColumns());
     }
 }

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.UnavailableException;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.Catalog;
 import java.util.ArrayList;
@@ -38,6 +39,10 @@ final class CatalogReader<D extends InstanceDefinition> {
         this.hasWildcard = options.tables().hasWildcard();
         this.tables = new TableResolver(session, instances, options);
         this.loader = new TableLoader(session, options, readsTables);
+    }
+
+    void resume(Checkpoint saved) {
+        loader.resume(saved);
     }
 
     boolean hasPassedPreflight() {

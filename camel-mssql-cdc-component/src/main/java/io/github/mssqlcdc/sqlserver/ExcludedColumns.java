@@ -1,6 +1,9 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.ExcludedColumn;
+import io.github.mssqlcdc.checkpoint.Fingerprint;
 import io.github.mssqlcdc.options.ColumnName;
 import io.github.mssqlcdc.options.Names;
 import java.util.Collection;
@@ -8,15 +11,17 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The columns that are never read. Each stays excluded for the run, whatever it or its table is renamed to. */
+/** The columns that are never read. Each stays excluded, whatever it is renamed to, for as long as the option has its old name. */
 final class ExcludedColumns {
     private final Map<ColumnName, Set<Integer>> tableIds = new LinkedHashMap<>();
-    private final Map<Integer, Set<Integer>> columnIds = new HashMap<>();
+    private final Map<Integer, List<ExcludedColumn>> byTable = new HashMap<>();
     private final Set<ColumnName> used = new HashSet<>();
 
     ExcludedColumns(List<ColumnName> names) {
@@ -33,32 +38,54 @@ final class ExcludedColumns {
                 (name, ids) -> Optional.ofNullable(name.table()).map(found::get).ifPresent(ids::add));
     }
 
-    /** The names of those of a table's columns that are excluded. */
-    Set<String> of(int tableId, List<TableColumn> columns) {
-        Set<String> excluded =
-                among(tableId, columns.stream().map(TableColumn::name).toList());
-        for (TableColumn column : columns) {
-            if (excluded.contains(column.name())) {
-                columnIds.computeIfAbsent(tableId, id -> new HashSet<>()).add(column.id());
-            } else if (columnIds.getOrDefault(tableId, Set.of()).contains(column.id())) {
-                excluded.add(column.name());
+    /** Takes over what an earlier run has found. */
+    void resume(Checkpoint saved) {
+        saved.tables().stream()
+                .filter(table -> !table.excluded().isEmpty())
+                .forEach(table -> byTable.putIfAbsent(table.id(), table.excluded()));
+    }
+
+    /** Those of a table's columns that are excluded. */
+    List<ExcludedColumn> of(int tableId, List<TableColumn> columns) {
+        List<ExcludedColumn> earlier = byTable.getOrDefault(tableId, List.of());
+        List<String> names = columns.stream().map(TableColumn::name).toList();
+        Map<Integer, ExcludedColumn> excluded = new TreeMap<>();
+        for (ColumnName name : namesFor(tableId)) {
+            String folded = name.column().toLowerCase(Locale.ROOT);
+            List<String> matches = Names.matches(name.column(), names);
+            for (TableColumn column : columns) {
+                if (matches.contains(column.name())
+                        || earlier.stream()
+                                .anyMatch(old ->
+                                        old.id() == column.id() && old.name().matches(folded))) {
+                    excluded.put(column.id(), new ExcludedColumn(column.id(), Fingerprint.of(folded)));
+                    used.add(name);
+                }
             }
         }
-        return excluded;
+        List<ExcludedColumn> found = List.copyOf(excluded.values());
+        byTable.put(tableId, found);
+        return found;
+    }
+
+    private List<ColumnName> namesFor(int tableId) {
+        return tableIds.entrySet().stream()
+                .filter(entry ->
+                        entry.getKey().table() == null || entry.getValue().contains(tableId))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** Which of these names are excluded in a table. */
     Set<String> among(int tableId, Collection<String> columns) {
         Set<String> excluded = new HashSet<>();
-        tableIds.forEach((name, ids) -> {
-            if (name.table() == null || ids.contains(tableId)) {
-                List<String> matches = Names.matches(name.column(), columns);
-                excluded.addAll(matches);
-                if (!matches.isEmpty()) {
-                    used.add(name);
-                }
+        for (ColumnName name : namesFor(tableId)) {
+            List<String> matches = Names.matches(name.column(), columns);
+            excluded.addAll(matches);
+            if (!matches.isEmpty()) {
+                used.add(name);
             }
-        });
+        }
         return excluded;
     }
 

@@ -18,6 +18,19 @@ public final class Grants {
         return "GRANT UNMASK TO " + TableName.quote(user) + ";";
     }
 
+    static String viewDefinition(String user) {
+        return "GRANT VIEW DEFINITION TO " + TableName.quote(user) + ";";
+    }
+
+    static String exemption(String user) {
+        return "OR USER_NAME() = " + literal(user);
+    }
+
+    static String exemptFromPolicy(String user) {
+        return "A row-level security policy hides rows from it. Add " + exemption(user)
+                + " to the policy's filter predicate, and restart.";
+    }
+
     public static String literal(String text) {
         return "N'" + text.replace("'", "''") + "'";
     }

@@ -24,7 +24,7 @@ final class KeysetSnapshot implements TableSnapshot {
     private final RowDecoder decoder;
     private final List<Key> key;
     private final PageBudget budget;
-    private final RowCount count;
+    private final HiddenRows hidden;
     private final int textKeys;
     // The keys of the last chunk's rows, if they have text.
     private final IdentityHashMap<Object, List<String>> exactKeys = new IdentityHashMap<>();
@@ -69,12 +69,12 @@ final class KeysetSnapshot implements TableSnapshot {
     }
 
     KeysetSnapshot(
-            Session session, String table, RowDecoder decoder, List<Key> key, PageBudget budget, RowCount count) {
+            Session session, String table, RowDecoder decoder, List<Key> key, PageBudget budget, HiddenRows hidden) {
         this.session = session;
         this.decoder = decoder;
         this.key = key;
         this.budget = budget;
-        this.count = count;
+        this.hidden = hidden;
         this.textKeys = (int) key.stream().filter(Key::isText).count();
         String from = key.stream().filter(Key::isText).map(Key::exactText).collect(Collectors.joining())
                 + decoder.selectList()
@@ -146,11 +146,11 @@ final class KeysetSnapshot implements TableSnapshot {
 
     @Override
     public long estimatedRows() {
-        return count.stored();
+        return hidden.storedRows();
     }
 
     @Override
-    public @Nullable String hiddenRows(long rowsRead) {
-        return count.hiddenRows(rowsRead);
+    public @Nullable String hiddenRows(long rowsRead, boolean first, boolean last) {
+        return hidden.check(rowsRead, first, last);
     }
 }

@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 
 /** Tells errors that pass from those that a person must fix, by number and SQL state. Texts are localised. */
 public final class ServerErrors {
-    // No such function, column or object; no right to it, to the action, to the server's state or to msdb; not on this
-    // edition.
+    // No such function, column, object or statistics; no right to it, to the action, to the server's state or to msdb;
+    // not on this edition.
     private static final Set<Integer> NOT_VISIBLE =
-            Set.of(195, 207, 208, 229, 230, 262, 297, 300, 371, 916, 40514, 40515);
+            Set.of(195, 207, 208, 229, 230, 262, 297, 300, 371, 916, 2557, 2767, 40514, 40515);
 
     private static final int CANNOT_OPEN_DATABASE = 4060;
     private static final int LOGIN_FAILED = 18456;

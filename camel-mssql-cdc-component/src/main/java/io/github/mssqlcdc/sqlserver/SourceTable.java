@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.source.TableSnapshot;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +14,8 @@ public final class SourceTable {
     private final List<CapturedColumn> columns;
     private final List<KeyPart> key;
     private final int[] keyIndexes;
-    private final RowCount count;
+    private final List<ExcludedColumn> excluded;
+    private final ServerFacts facts;
 
     SourceTable(
             Session session,
@@ -21,13 +23,15 @@ public final class SourceTable {
             List<CapturedColumn> columns,
             List<KeyPart> key,
             int[] keyIndexes,
+            List<ExcludedColumn> excluded,
             ServerFacts facts) {
         this.session = session;
         this.schema = schema;
         this.columns = columns;
         this.key = key;
         this.keyIndexes = keyIndexes.clone();
-        this.count = new RowCount(session, schema, facts);
+        this.excluded = excluded;
+        this.facts = facts;
     }
 
     public TableSchema schema() {
@@ -43,12 +47,17 @@ public final class SourceTable {
         return keyIndexes.clone();
     }
 
-    public RowCount count() {
-        return count;
+    public List<ExcludedColumn> excluded() {
+        return excluded;
+    }
+
+    public String hiddenRowsRemedy() {
+        return Grants.exemptFromPolicy(facts.user());
     }
 
     public TableSnapshot snapshot() {
         session.spoolFile().close();
+        HiddenRows hidden = new HiddenRows(session, schema, facts);
         RowDecoder decoder = RowDecoder.ofSourceTable(columns);
         String from = "\nFROM " + schema.table().quoted() + " AS c";
         List<KeysetSnapshot.Key> keys = IntStream.range(0, key.size())
@@ -61,9 +70,9 @@ public final class SourceTable {
         // Otherwise each chunk would sort all the remaining rows.
         boolean inOrder = key.stream().skip(1).noneMatch(KeyPart::partitions);
         if (!keys.isEmpty() && inOrder && keys.stream().allMatch(KeysetSnapshot.Key::canBeCursor)) {
-            return new KeysetSnapshot(session, from, decoder, keys, new PageBudget(columns), count);
+            return new KeysetSnapshot(session, from, decoder, keys, new PageBudget(columns), hidden);
         }
         return new SpooledSnapshot(
-                new Spool(session, "SELECT " + decoder.selectList() + from, row -> decoder.read(row, 1)), count);
+                new Spool(session, "SELECT " + decoder.selectList() + from, row -> decoder.read(row, 1)), hidden);
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table that cannot be paged by its key, with one statement. */
-record SpooledSnapshot(Spool spool, RowCount count) implements TableSnapshot {
+record SpooledSnapshot(Spool spool, HiddenRows hidden) implements TableSnapshot {
     @Override
     public Chunk<@Nullable Object[]> next(List<String> after, int maxRows, long maxBytes) {
         return spool.next(maxRows, maxBytes);
@@ -24,11 +24,11 @@ record SpooledSnapshot(Spool spool, RowCount count) implements TableSnapshot {
 
     @Override
     public long estimatedRows() {
-        return count.stored();
+        return hidden.storedRows();
     }
 
     @Override
-    public @Nullable String hiddenRows(long rowsRead) {
-        return count.hiddenRows(rowsRead);
+    public @Nullable String hiddenRows(long rowsRead, boolean first, boolean last) {
+        return hidden.check(rowsRead, first, last);
     }
 }

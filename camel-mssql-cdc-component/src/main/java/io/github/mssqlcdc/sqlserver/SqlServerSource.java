@@ -2,6 +2,7 @@ package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
 import io.github.mssqlcdc.checkpoint.Fingerprint;
 import io.github.mssqlcdc.source.CaptureInstance;
@@ -69,6 +70,11 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
 
     private static @Nullable Fingerprint fact(@Nullable String text) {
         return text == null ? null : Fingerprint.of(text);
+    }
+
+    @Override
+    public final void resume(Checkpoint saved) {
+        catalog.resume(saved);
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.options.Names;
 import io.github.mssqlcdc.support.Texts;
 import java.util.List;
@@ -24,6 +26,10 @@ public final class TableLoader {
         this.readsTables = readsTables;
         this.partitionBy = options.partitionBy();
         this.exclusions = new ExcludedColumns(options.excludeColumns());
+    }
+
+    void resume(Checkpoint saved) {
+        exclusions.resume(saved);
     }
 
     /** A name that matches nothing is most likely mistyped. */
@@ -60,7 +66,7 @@ public final class TableLoader {
         private final TableName name;
         private final List<TableColumn> columns;
         private final List<KeyPart> key;
-        private final Set<String> excluded;
+        private final List<ExcludedColumn> excluded;
         private final Problems problems = new Problems();
 
         private Draft(
@@ -91,6 +97,11 @@ public final class TableLoader {
             return problems;
         }
 
+        /** Adds a problem that leaves wrong values among the changes, also once it is fixed. */
+        public void garblesChanges(String problem) {
+            problems.addGarbled(id, problem);
+        }
+
         /** Adds the problem, later, if the login may not select this. */
         public void requireRight(String columnList, String from, String problem) {
             rights.require(columnList, from, () -> problems.add(problem));
@@ -101,7 +112,7 @@ public final class TableLoader {
         }
 
         public boolean isExcluded(TableColumn column) {
-            return excluded.contains(column.name());
+            return excluded.stream().anyMatch(one -> one.id() == column.id());
         }
 
         public List<TableColumn> keyColumns() {
@@ -154,7 +165,7 @@ public final class TableLoader {
                     read.stream().map(CapturedColumn::describe).toList(),
                     keyIndexes,
                     partition(read));
-            return new SourceTable(session, schema, read, keyed ? key : List.of(), keyIndexes, facts);
+            return new SourceTable(session, schema, read, keyed ? key : List.of(), keyIndexes, excluded, facts);
         }
 
         private void check(CapturedColumn column, boolean inKey) {

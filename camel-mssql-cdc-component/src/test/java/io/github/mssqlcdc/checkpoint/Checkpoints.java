@@ -30,7 +30,12 @@ final class Checkpoints {
                                 TableState.Membership.values()[i % 3],
                                 Fingerprint.of("dbo_t" + i + " 2026-01-01T00:00"),
                                 Fingerprint.of(block.substring(0, 8) + "%012x".formatted(i)),
-                                TableState.PendingSnapshot.values()[i % 3]))
+                                TableState.PendingSnapshot.values()[i % 3],
+                                i == 1
+                                        ? List.of(
+                                                new ExcludedColumn(2, Fingerprint.of("ssn")),
+                                                new ExcludedColumn(70_000, Fingerprint.of("pin")))
+                                        : List.of()))
                         .toList(),
                 3,
                 new SnapshotCursor(1_000_001, 5000, List.of("n", "2026-01-31")));

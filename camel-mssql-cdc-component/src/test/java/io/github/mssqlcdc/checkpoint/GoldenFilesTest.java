@@ -1,37 +1,94 @@
 package io.github.mssqlcdc.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a release has stored must open in every later one. These files never change: a new format adds its own. */
 class GoldenFilesTest {
     private static final Path GOLDEN = Path.of("src/test/resources/checkpoints");
     private static final Checkpoint STATE = Checkpoints.streaming(1, 3);
+    private static final Checkpoint NEXT = Checkpoints.streaming(2, 3);
 
-    @Test
-    void theRecordOfFormat1(@TempDir Path directory) throws IOException {
-        Path file = Files.copy(GOLDEN.resolve("format-1.checkpoint"), directory.resolve("checkpoint"));
+    /** As much of the state as a format holds. */
+    private static Checkpoint stateIn(int format) {
+        return format > 1
+                ? STATE
+                : STATE.withTables(STATE.tables().stream()
+                        .map(table -> new TableState(
+                                table.id(),
+                                table.name(),
+                                table.membership(),
+                                table.instance(),
+                                table.joinedAt(),
+                                table.snapshot(),
+                                List.of()))
+                        .toList());
+    }
+
+    static IntStream formats() {
+        return IntStream.rangeClosed(1, CheckpointJson.FORMAT);
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void aRecordOpensAndCarriesOn(int format, @TempDir Path directory) throws IOException {
+        Path file = Files.copy(GOLDEN.resolve("format-" + format + ".checkpoint"), directory.resolve("checkpoint"));
         try (CheckpointStore store = Checkpoints.STORES.file(file, "orders")) {
-            assertThat(store.load()).isEqualTo(STATE);
+            assertThat(store.takeOver(store.load())).isEqualTo(stateIn(format));
+            store.save(NEXT);
         }
-        assertThat(file).content().contains(CheckpointJson.write(STATE, "a-run"));
+        try (CheckpointStore store = Checkpoints.STORES.file(file, "orders")) {
+            assertThat(store.load()).isEqualTo(NEXT);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void keysOpenAndCarryOn(int format) throws IOException {
+        BareSet golden = keys(format);
+        CheckpointStore store = Checkpoints.STORES.repository(golden, "orders");
+        Checkpoints.assertSame(store.takeOver(store.load()), stateIn(format));
+        store.save(NEXT);
+
+        Checkpoints.assertSame(Checkpoints.STORES.repository(golden, "orders").load(), NEXT);
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void keysOfWhichOnlyTheFormatIsLeftAreDamage(int format) throws IOException {
+        BareSet golden = keys(format);
+        golden.keys.removeIf(key -> !key.contains("format-"));
+
+        assertThatThrownBy(Checkpoints.STORES.repository(golden, "orders")::load)
+                .hasMessageContaining("keys are missing");
     }
 
     @Test
-    void theKeysOfFormat1() throws IOException {
-        BareSet golden = new BareSet();
-        golden.keys.addAll(Files.readAllLines(GOLDEN.resolve("format-1.keys")));
-        Checkpoints.assertSame(Checkpoints.STORES.repository(golden, "orders").load(), STATE);
-
+    void thePresentFormatIsWrittenAsItsFilesHaveIt() throws IOException {
         BareSet written = new BareSet();
         CheckpointStore store = Checkpoints.STORES.repository(written, "orders");
         store.load();
         store.save(STATE);
-        assertThat(written.keys).isEqualTo(golden.keys);
+
+        assertThat(written.keys).isEqualTo(keys(CheckpointJson.FORMAT).keys);
+        assertThat(GOLDEN.resolve("format-" + CheckpointJson.FORMAT + ".checkpoint"))
+                .content()
+                .contains(CheckpointJson.write(STATE, "a-run"));
+    }
+
+    private static BareSet keys(int format) throws IOException {
+        BareSet golden = new BareSet();
+        golden.keys.addAll(Files.readAllLines(GOLDEN.resolve("format-" + format + ".keys")));
+        return golden;
     }
 }

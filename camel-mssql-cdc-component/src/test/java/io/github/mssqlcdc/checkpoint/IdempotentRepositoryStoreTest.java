@@ -30,14 +30,14 @@ class IdempotentRepositoryStoreTest {
     }
 
     @Test
-    void twentyTablesFitAThousandKeysThroughAnyNumberOfCommits() {
+    void twentyTablesAndExcludedColumnsFitAThousandKeysThroughAnyNumberOfCommits() {
         IdempotentRepository memory = MemoryIdempotentRepository.memoryIdempotentRepository();
         for (IdempotentRepository repository : List.of(set, memory)) {
             CheckpointStore store = open(repository);
             for (int n = 0; n < 200; n++) {
-                store.save(Checkpoints.streaming(n, 20 - n / 50 % 2));
+                store.save(Checkpoints.streaming(n, 18 - n / 50 % 2));
             }
-            Checkpoints.assertSame(load(repository), Checkpoints.streaming(199, 19));
+            Checkpoints.assertSame(load(repository), Checkpoints.streaming(199, 17));
         }
         assertThat(set.most).isLessThan(1000);
         assertThat(set.unconfirmed).isEmpty();
@@ -130,8 +130,8 @@ class IdempotentRepositoryStoreTest {
         open(set).save(Checkpoints.streaming(1, 1));
         assertThat(Checkpoints.STORES.repository(set, "Orders").load()).isNull();
 
-        set.keys.add(set.keys.iterator().next().replace("format-1", "format-2"));
-        assertThatThrownBy(() -> load(set)).hasMessageContaining("format 2, which a newer release wrote");
+        set.keys.add(set.keys.iterator().next().replace("format-2", "format-3"));
+        assertThatThrownBy(() -> load(set)).hasMessageContaining("format 3, which a newer release wrote");
     }
 
     @Test

@@ -152,7 +152,7 @@ public final class CdcSimulator implements AutoCloseable {
 
     /**
      * Acts as the filter predicate of a security policy: queries of the table see only the rows that meet it. CDC, CHANGETABLE and
-     * sys.partitions ignore it, and the catalog does not show it.
+     * sys.partitions ignore it. The catalog shows it to a login with VIEW DEFINITION.
      *
      * @param predicate a T-SQL condition on the table's columns; null drops the policy
      */

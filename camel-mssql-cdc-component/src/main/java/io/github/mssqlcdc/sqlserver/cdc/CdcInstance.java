@@ -3,11 +3,13 @@ package io.github.mssqlcdc.sqlserver.cdc;
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.ChunkReader;
 import io.github.mssqlcdc.source.TableSnapshot;
 import io.github.mssqlcdc.sqlserver.SourceTable;
 import java.time.LocalDateTime;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A capture instance. A table can have two, and the newer carries on where it begins. */
@@ -18,6 +20,11 @@ record CdcInstance(
     @Override
     public TableSchema schema() {
         return table.schema();
+    }
+
+    @Override
+    public List<ExcludedColumn> excludedColumns() {
+        return table.excluded();
     }
 
     @Override

@@ -129,10 +129,10 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
     private static void checkCodePage(TableColumn column, TableLoader.Draft draft) {
         int database = draft.facts().codePage();
         if (column.type().hasCodePage() && column.codePage() != database) {
-            draft.problems()
-                    .add("Column " + column.name() + " of " + draft.name() + " has code page " + column.codePage()
+            draft.garblesChanges(
+                    "Column " + column.name() + " of " + draft.name() + " has code page " + column.codePage()
                             + " and the database has " + database
-                            + ", so CDC garbles its text. Make it nvarchar and then call snapshotAgain, because what is captured already stays garbled. Or "
+                            + ", so CDC garbles its text. Make it nvarchar: with startFrom=snapshot, a copy of the table then follows the changes that are garbled already. Or "
                             + (draft.keyColumns().contains(column) ? "" : "add it to excludeColumns, or ")
                             + "use captureMethod=changeTracking with a new checkpoint.");
         }

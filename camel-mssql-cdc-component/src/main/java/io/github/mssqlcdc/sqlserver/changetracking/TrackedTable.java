@@ -205,7 +205,7 @@ final class TrackedTable {
                 TrackingPosition again = session.first(sql, this::position, since, upTo);
                 if (first.equals(again)) {
                     throw new HaltException("A row of " + schema.table() + " was written at " + first.describe()
-                            + ", but the login cannot see it. " + table.count().remedy());
+                            + ", but the login cannot see it. " + table.hiddenRowsRemedy());
                 }
                 first = again;
             }

@@ -3,10 +3,12 @@ package io.github.mssqlcdc.sqlserver.changetracking;
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.ChunkReader;
 import io.github.mssqlcdc.source.TableSnapshot;
 import io.github.mssqlcdc.sqlserver.SourceTable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The tracking of one table. No other carries on from it. */
@@ -16,6 +18,11 @@ record TrackingInstance(TrackingDefinition definition, SourceTable table, Tracke
     @Override
     public TableSchema schema() {
         return table.schema();
+    }
+
+    @Override
+    public List<ExcludedColumn> excludedColumns() {
+        return table.excluded();
     }
 
     @Override

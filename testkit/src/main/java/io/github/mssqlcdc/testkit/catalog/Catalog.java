@@ -46,6 +46,7 @@ public final class Catalog {
         private final List<DdlEvent> ddlHistory = new ArrayList<>();
         private final Map<Integer, Long> identities = new ConcurrentHashMap<>();
         private final List<AliasType> aliases = new ArrayList<>();
+        private final Map<Integer, SecurityPolicy> policies = new HashMap<>();
         private Principals principals = new Principals();
         private Tracking tracking = new Tracking();
         private int lastSchemaId = 4;
@@ -60,6 +61,7 @@ public final class Catalog {
             copy.ddlHistory.addAll(ddlHistory);
             copy.identities.putAll(identities);
             copy.aliases.addAll(aliases);
+            copy.policies.putAll(policies);
             copy.principals = principals.copy();
             copy.tracking = tracking.copy();
             copy.lastSchemaId = lastSchemaId;
@@ -118,6 +120,11 @@ public final class Catalog {
 
     public Principals principals() {
         return state.principals;
+    }
+
+    /** By the id of the table that each filters. */
+    public Map<Integer, SecurityPolicy> policies() {
+        return state.policies;
     }
 
     public Tracking tracking() {

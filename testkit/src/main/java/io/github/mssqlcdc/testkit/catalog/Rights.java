@@ -40,13 +40,19 @@ public record Rights(Catalog catalog, String login) {
         return isSysadmin() || isMember("db_owner");
     }
 
+    public boolean hasOnDatabase(String permission) {
+        return isOwner() || catalog.principals().holds(user(), permission, DATABASE);
+    }
+
     public boolean hasOnSchema(String permission, String schema) {
         boolean byFixedRole = switch (permission) {
             case "SELECT" -> isMember("db_datareader");
             case "INSERT", "UPDATE", "DELETE" -> isMember("db_datawriter");
             default -> false;
         };
-        return isOwner() || byFixedRole || catalog.principals().holds(user(), permission, securable(schema));
+        return hasOnDatabase(permission)
+                || byFixedRole
+                || catalog.principals().holds(user(), permission, securable(schema));
     }
 
     public boolean has(String permission, Table table) {
@@ -63,6 +69,23 @@ public record Rights(Catalog catalog, String login) {
     /** A right on a table does not reveal the alias types of its columns. */
     public boolean sees(AliasType type) {
         return hasOnSchema("VIEW DEFINITION", type.schema());
+    }
+
+    /** Policies and their functions are in schema dbo. */
+    public List<SecurityPolicy> visiblePolicies() {
+        return hasOnSchema("VIEW DEFINITION", "dbo")
+                ? List.copyOf(catalog.policies().values())
+                : List.of();
+    }
+
+    /** Statistics show values from behind a security policy, so SELECT is not enough for a table that has one. */
+    public void requireStatistics(Table table) {
+        if (!isOwner() && (!has("SELECT", table) || catalog.policies().containsKey(table.objectId()))) {
+            throw new SqlError(
+                    2557,
+                    "User '%s' does not have permission to run DBCC SHOW_STATISTICS for object '%s'."
+                            .formatted(user(), table.name()));
+        }
     }
 
     /** The CDC functions ask for SELECT on the source, and for the gating role if there is one. */
@@ -110,7 +133,7 @@ public record Rights(Catalog catalog, String login) {
     }
 
     public boolean unmasksAll() {
-        return isOwner() || catalog.principals().holds(user(), "UNMASK", DATABASE);
+        return hasOnDatabase("UNMASK");
     }
 
     public boolean unmasks(Table table) {

@@ -54,6 +54,15 @@ public final class SystemRows {
             case SCHEMAS -> catalog.schemas().forEach((name, id) -> row(id, name));
             case TYPES -> types();
             case PARTITIONS -> visibleTables().forEach(this::partitions);
+            case STATS ->
+                visibleTables()
+                        .forEach(table ->
+                                table.indexes().forEach(index -> row(table.objectId(), index.id(), index.name())));
+            case SECURITY_POLICIES -> rights.visiblePolicies().forEach(policy -> row(policy.objectId(), true));
+            case SECURITY_PREDICATES ->
+                rights.visiblePolicies()
+                        .forEach(policy ->
+                                row(policy.objectId(), policy.tableId(), 0, "(" + policy.functionName() + "())"));
             case CHANGE_TRACKING_DATABASES ->
                 catalog.tracking()
                         .retention()

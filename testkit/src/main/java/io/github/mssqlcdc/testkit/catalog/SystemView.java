@@ -34,6 +34,10 @@ public enum SystemView {
       object_id int, index_id int, index_column_id int, column_id int, key_ordinal tinyint,
       is_descending_key bit, is_included_column bit, partition_ordinal tinyint"""),
     PARTITIONS("sys", "object_id int, index_id int, partition_number int, rows bigint"),
+    STATS("sys", "object_id int, stats_id int, name sysname"),
+    SECURITY_POLICIES("sys", "object_id int, is_enabled bit"),
+    SECURITY_PREDICATES(
+            "sys", "object_id int, target_object_id int, predicate_type int, predicate_definition nvarchar(max)"),
     CHANGE_TRACKING_DATABASES("sys", "database_id int, retention_period int, retention_period_units tinyint"),
     CHANGE_TRACKING_TABLES("sys", "object_id int, min_valid_version bigint, begin_version bigint"),
     DM_SERVER_SERVICES("sys", "servicename nvarchar(256), status int, status_desc nvarchar(256)"),

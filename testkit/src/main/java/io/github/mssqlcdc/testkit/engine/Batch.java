@@ -75,6 +75,8 @@ final class Batch implements Environment {
             assign(assignment.variable(), evaluate(assignment.value()));
         } else if (command instanceof Command.Execute call) {
             execute(call);
+        } else if (command instanceof Command.ShowStatistics show) {
+            output.rows(catalog().read(() -> statisticsHeader(show)));
         } else if (command instanceof Command.Define define) {
             requireNoWrites();
             catalog().change(() -> {
@@ -110,6 +112,17 @@ final class Batch implements Environment {
                 assign(variable, rows.datum(rows.values().get(rows.values().size() - 1), i));
             }
         }
+    }
+
+    /** Only its first column. */
+    private Rows statisticsHeader(Command.ShowStatistics show) {
+        rights().requireStatistics(ObjectName.parse(show.table())
+                .flatMap(this::findTable)
+                .orElseThrow(() -> new SqlError(
+                        2501,
+                        "Cannot find a table or object with the name \"" + show.table()
+                                + "\". Check the system catalog.")));
+        return new Rows(List.of("Name"), List.of(SqlType.SYSNAME), List.<Object[]>of(new Object[] {show.statistics()}));
     }
 
     private void write(Command.Write write) {

@@ -2,22 +2,21 @@ package io.github.mssqlcdc.testkit.engine;
 
 import io.github.mssqlcdc.testkit.catalog.Catalog;
 import io.github.mssqlcdc.testkit.catalog.Lsn;
+import io.github.mssqlcdc.testkit.catalog.SecurityPolicy;
 import io.github.mssqlcdc.testkit.catalog.Table;
 import io.github.mssqlcdc.testkit.cdc.CaptureJob;
 import io.github.mssqlcdc.testkit.tsql.BatchParser;
 import io.github.mssqlcdc.testkit.tsql.Condition;
 import io.github.mssqlcdc.testkit.tsql.ObjectName;
 import java.util.HexFormat;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that queries do not see: those behind a security policy, and those that have not reached a lagging replica. */
 public final class RowFilters {
     private final Catalog catalog;
     private final CaptureJob job;
-    private final Map<Integer, Condition> policies = new ConcurrentHashMap<>();
+
     private volatile boolean lagging;
 
     RowFilters(Catalog catalog, CaptureJob job) {
@@ -30,8 +29,17 @@ public final class RowFilters {
             Table table = ObjectName.parse(tableName)
                     .flatMap(catalog::findTable)
                     .orElseThrow(() -> new IllegalArgumentException("No such table: " + tableName));
-            policies.compute(
-                    table.objectId(), (id, old) -> predicate == null ? null : BatchParser.condition(predicate));
+            catalog.policies()
+                    .compute(
+                            table.objectId(),
+                            (id, old) -> predicate == null
+                                    ? null
+                                    : new SecurityPolicy(
+                                            catalog.nextObjectId(),
+                                            catalog.nextObjectId(),
+                                            id,
+                                            predicate,
+                                            BatchParser.condition(predicate)));
         });
     }
 
@@ -50,6 +58,6 @@ public final class RowFilters {
             return Optional.of(
                     BatchParser.condition("[" + table.columns().get(0).name() + "] <= 0x" + lsn));
         }
-        return Optional.ofNullable(policies.get(table.objectId()));
+        return Optional.ofNullable(catalog.policies().get(table.objectId())).map(SecurityPolicy::predicate);
     }
 }

@@ -5,6 +5,7 @@ import io.github.mssqlcdc.testkit.catalog.CaptureInstance;
 import io.github.mssqlcdc.testkit.catalog.Catalog;
 import io.github.mssqlcdc.testkit.catalog.Lsn;
 import io.github.mssqlcdc.testkit.catalog.Rights;
+import io.github.mssqlcdc.testkit.catalog.SecurityPolicy;
 import io.github.mssqlcdc.testkit.catalog.Table;
 import io.github.mssqlcdc.testkit.catalog.TrackedTable;
 import io.github.mssqlcdc.testkit.error.SqlError;
@@ -70,6 +71,15 @@ record SystemFunctions(Environment environment, Catalog catalog) {
             case "DATABASEPROPERTYEX" -> Builtin.of(SqlType.SYSNAME, 2, a -> databaseProperty(a.text(1)));
             case "COLLATIONPROPERTY" -> Builtin.of(SqlType.INT, 2, a -> collationProperty(a.text(0), a.text(1)));
             case "OBJECT_ID" -> Builtin.of(SqlType.INT, 1, 2, this::objectId);
+            case "OBJECT_DEFINITION" ->
+                Builtin.of(
+                        SqlType.sized(Kind.NVARCHAR, 4000),
+                        1,
+                        a -> environment.rights().visiblePolicies().stream()
+                                .filter(policy -> policy.functionId() == a.integer(0))
+                                .map(SecurityPolicy::functionDefinition)
+                                .findFirst()
+                                .orElse(null));
             case "OBJECT_NAME" ->
                 Builtin.of(
                         SqlType.SYSNAME,
@@ -149,6 +159,11 @@ record SystemFunctions(Environment environment, Catalog catalog) {
     private @Nullable Long objectId(Builtin.Arguments arguments) {
         if (catalog.server().hasProcedure(arguments.text(0))) {
             return 1L;
+        }
+        for (SecurityPolicy policy : environment.rights().visiblePolicies()) {
+            if (policy.functionName().equals(arguments.text(0))) {
+                return (long) policy.functionId();
+            }
         }
         return table(arguments.text(0))
                 .filter(table -> arguments.count() == 1
@@ -237,7 +252,7 @@ record SystemFunctions(Environment environment, Catalog catalog) {
                         .filter(table ->
                                 permission.equals("UNMASK") ? rights.unmasks(table) : rights.has(permission, table))
                         .isPresent();
-            case "DATABASE" -> permission.equals("UNMASK") ? rights.unmasksAll() : rights.isOwner();
+            case "DATABASE" -> rights.hasOnDatabase(permission);
             default -> throw SqlError.unsupported("the securable class " + securableClass);
         };
     }

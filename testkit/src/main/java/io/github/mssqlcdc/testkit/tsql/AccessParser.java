@@ -32,6 +32,8 @@ record AccessParser(Tokens tokens) {
             return new Access.GrantServerState(tokens.name());
         } else if (tokens.accept("GRANT", "VIEW", "DATABASE", "STATE", "TO")) {
             return new Access.GrantOnDatabase("VIEW DATABASE STATE", grantee());
+        } else if (tokens.accept("GRANT", "VIEW", "DEFINITION", "TO")) {
+            return new Access.GrantOnDatabase("VIEW DEFINITION", grantee());
         } else if (tokens.accept("GRANT", "UNMASK", "TO")) {
             return new Access.GrantOnDatabase("UNMASK", grantee());
         }

@@ -93,6 +93,17 @@ public final class BatchParser {
         return command;
     }
 
+    private Command showStatistics() {
+        if (!tokens.accept("SHOW_STATISTICS", "(")) {
+            throw SqlError.unsupported("this DBCC statement");
+        }
+        String table = tokens.expect(TokenType.UNICODE_STRING);
+        tokens.expect(",");
+        String statistics = tokens.name();
+        tokens.expect(")", "WITH", "NO_INFOMSGS", ",", "STAT_HEADER");
+        return new Command.ShowStatistics(table, statistics);
+    }
+
     private Command afterKeyword(Token first) {
         return switch (first.keyword()) {
             case "INSERT" -> insert();
@@ -115,7 +126,8 @@ public final class BatchParser {
             case "EXEC", "EXECUTE" -> execute();
             case "RECONFIGURE" -> NOTHING;
             case "USE" -> new Command.Use(tokens.name());
-            case "MERGE", "WITH", "DENY", "REVOKE", "SAVE", "WAITFOR", "BACKUP", "RESTORE", "DBCC" ->
+            case "DBCC" -> showStatistics();
+            case "MERGE", "WITH", "DENY", "REVOKE", "SAVE", "WAITFOR", "BACKUP", "RESTORE" ->
                 throw SqlError.unsupported("the statement " + first.keyword());
             default ->
                 throw new SqlError(

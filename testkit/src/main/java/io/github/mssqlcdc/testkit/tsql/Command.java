@@ -24,6 +24,8 @@ public sealed interface Command {
 
     record Use(String database) implements Command {}
 
+    record ShowStatistics(String table, String statistics) implements Command {}
+
     record Execute(ObjectName procedure, List<Argument> arguments) implements Command {}
 
     record Argument(@Nullable String name, Expression value) {}
