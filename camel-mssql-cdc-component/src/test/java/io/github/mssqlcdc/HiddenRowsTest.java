@@ -115,6 +115,44 @@ class HiddenRowsTest extends Scenario {
         assertThat(events()).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id <> 7 AND (id > 0 OR USER_NAME() = N'reader')",
+                "id <> 7 /* OR USER_NAME() = N'reader' */",
+                "id <> 7 -- OR USER_NAME() = N'reader'",
+                "id <> 7 OR USER_NAME() = N'reader' AND id = 0"
+            })
+    void aPredicateThatOnlyMentionsTheUserIsNoExemption(String predicate) {
+        parcels(1000);
+        db.execute("GRANT VIEW DEFINITION TO reader");
+        db.simulator().filterRows("dbo.parcel", predicate);
+        keepWriting();
+        start(asReader("parcel?startFrom=snapshot&maxMessagesPerPoll=300"));
+
+        awaitDown("row-level security");
+        assertThat(events()).isEmpty();
+    }
+
+    @Test
+    void aRowThatComesAndGoesDoesNotMakeUpForAHiddenOne() {
+        parcels(200);
+        db.simulator().filterRows("dbo.parcel", "id <> 7");
+        AtomicInteger reads = new AtomicInteger();
+        db.simulator().rewriteStatements(sql -> {
+            if (sql.contains("FROM [dbo].[parcel]") && !sql.contains("TOP (0)") && reads.incrementAndGet() < 4) {
+                db.execute("INSERT dbo.parcel VALUES (999, N'x')");
+            } else if (sql.contains("sys.partitions")) {
+                db.execute("DELETE dbo.parcel WHERE id = 999");
+            }
+            return sql;
+        });
+        start(asReader("parcel?startFrom=snapshot"));
+
+        awaitDown("row-level security");
+        assertThat(events()).isEmpty();
+    }
+
     @Test
     void aBusyTableWithAPolicyIsCopiedOnceTheExemptionCanBeSeen() {
         parcels(1000);

@@ -81,11 +81,25 @@ class OddValuesTest extends Scenario {
                 .contains("nvarchar");
         stop();
 
-        db.execute("ALTER TABLE dbo.town ALTER COLUMN name nvarchar(9)");
+        db.execute(
+                "EXEC sys.sp_cdc_stop_job @job_type = N'capture'",
+                "INSERT dbo.town VALUES (3, N'λξ')",
+                "ALTER TABLE dbo.town ALTER COLUMN name nvarchar(9)");
         start("town?startFrom=snapshot");
+        awaitDown("capture has not reached");
+        db.execute("EXEC sys.sp_cdc_start_job @job_type = N'capture'");
 
-        expect("SNAPSHOT 1", "INSERT 2", "SNAPSHOT_BEGIN", "SNAPSHOT 1", "SNAPSHOT 2", "SNAPSHOT_END");
-        assertThat(events().get(4).row()).containsEntry("name", "λξ");
+        expect(
+                "SNAPSHOT 1",
+                "INSERT 2",
+                "INSERT 3",
+                "SNAPSHOT_BEGIN",
+                "SNAPSHOT 1",
+                "SNAPSHOT 2",
+                "SNAPSHOT 3",
+                "SNAPSHOT_END");
+        assertThat(events().subList(5, 7))
+                .allSatisfy(event -> assertThat(event.row()).containsEntry("name", "λξ"));
     }
 
     @Test
@@ -164,7 +178,7 @@ class OddValuesTest extends Scenario {
         stop();
         db.execute("EXEC sp_rename 'dbo.person.ssn', 'tax_number', 'COLUMN'");
 
-        for (String option : List.of("ssn", "SSN", "dbo.person.ssn")) {
+        for (String option : List.of("ssn", "SSN,tax_number", "dbo.person.ssn")) {
             start(uri + option);
             int count = events().size();
             db.execute("INSERT dbo.person VALUES (" + count + ", 2)");

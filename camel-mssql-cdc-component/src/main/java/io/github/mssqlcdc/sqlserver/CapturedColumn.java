@@ -17,6 +17,11 @@ public record CapturedColumn(
         return source == null;
     }
 
+    /** Whether the source's text has left its code page, and the change table's has yet to. */
+    boolean awaitsUnicode() {
+        return source != null && type.hasCodePage() && !source.type().hasCodePage();
+    }
+
     boolean masked() {
         return type.masked() || (source != null && source.type().masked());
     }

@@ -10,12 +10,12 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The columns that are never read. Each stays excluded, whatever it is renamed to, for as long as the option has its old name. */
@@ -49,7 +49,7 @@ final class ExcludedColumns {
     List<ExcludedColumn> of(int tableId, List<TableColumn> columns) {
         List<ExcludedColumn> earlier = byTable.getOrDefault(tableId, List.of());
         List<String> names = columns.stream().map(TableColumn::name).toList();
-        Map<Integer, ExcludedColumn> excluded = new TreeMap<>();
+        Set<ExcludedColumn> excluded = new LinkedHashSet<>();
         for (ColumnName name : namesFor(tableId)) {
             String folded = name.column().toLowerCase(Locale.ROOT);
             List<String> matches = Names.matches(name.column(), names);
@@ -58,12 +58,12 @@ final class ExcludedColumns {
                         || earlier.stream()
                                 .anyMatch(old ->
                                         old.id() == column.id() && old.name().matches(folded))) {
-                    excluded.put(column.id(), new ExcludedColumn(column.id(), Fingerprint.of(folded)));
+                    excluded.add(new ExcludedColumn(column.id(), Fingerprint.of(folded)));
                     used.add(name);
                 }
             }
         }
-        List<ExcludedColumn> found = List.copyOf(excluded.values());
+        List<ExcludedColumn> found = List.copyOf(excluded);
         byTable.put(tableId, found);
         return found;
     }

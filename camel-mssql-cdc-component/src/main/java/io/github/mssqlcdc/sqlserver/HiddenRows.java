@@ -33,12 +33,13 @@ final class HiddenRows {
      */
     @Nullable
     String check(long read, boolean first, boolean last) {
-        if (last && read == count.stored()) {
-            return null;
-        }
         boolean proven = mayHide;
         mayHide = policies.mayHideRows();
         if (!first && !last && (proven || !mayHide)) {
+            return null;
+        }
+        boolean readAll = last && read == count.stored();
+        if (readAll && !mayHide) {
             return null;
         }
         RowCount.Result result = count.compare(mayHide);
@@ -49,11 +50,11 @@ final class HiddenRows {
                     + Grants.literal(table.quoted()) + ") WITH COUNT_ROWS;";
         }
         // A count at the end says nothing of the predicate that the earlier chunks were read under.
-        if (mayHide && (!result.exact() || (last && !first))) {
+        if (mayHide && (!result.exact() || (last && read > 0 && !readAll))) {
             return table + " may have a row-level security policy, and is being written, so counts cannot prove that"
                     + " the login sees every row. Let it see the policies: " + Grants.viewDefinition(user)
                     + " If the table has one, add " + Grants.exemption(user)
-                    + " to its filter predicate. Then restart.";
+                    + " to the end of its filter predicate. Then restart.";
         }
         return null;
     }

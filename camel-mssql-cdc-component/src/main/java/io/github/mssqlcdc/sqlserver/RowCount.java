@@ -27,7 +27,7 @@ final class RowCount {
      * What the counts show.
      *
      * @param missing the rows that the login does not see; 0 if writers explain any difference
-     * @param exact whether the login has counted every row of a table that stood still
+     * @param exact whether every count has had every row of a table that stood still
      */
     record Result(long missing, boolean exact) {}
 
@@ -64,7 +64,7 @@ final class RowCount {
      * In a table that stands still, one missing row is proof. In one that is being written, many of the counts must be short by more
      * than the tolerance.
      *
-     * @param exactly whether to go on after a count that is only nearly right
+     * @param exactly whether to go on after a count that agrees. With a writer about, one can do so by chance
      */
     Result compare(boolean exactly) {
         long stored = stored();
@@ -77,8 +77,8 @@ final class RowCount {
             samples.add(sample);
             stored = sample.after;
             still &= sample.before == sample.after && sample.equals(samples.get(0));
-            if (exactly ? sample.isExact() : still ? sample.missing() <= 0 : sample.agrees()) {
-                return new Result(0, sample.isExact());
+            if (!exactly && (still ? sample.missing() <= 0 : sample.agrees())) {
+                return new Result(0, false);
             }
         }
         boolean proof = still;
@@ -86,7 +86,8 @@ final class RowCount {
                 .filter(sample -> proof ? sample.missing() > 0 : sample.isShort())
                 .toList();
         return new Result(
-                lacking.size() * 5 <= samples.size() * 2 ? 0 : lacking.get(0).missing(), false);
+                lacking.size() * 5 <= samples.size() * 2 ? 0 : lacking.get(0).missing(),
+                samples.stream().allMatch(sample -> sample.isExact() && sample.equals(samples.get(0))));
     }
 
     /** Like sys.partitions, it includes the rows of open transactions. It waits for none of them. */

@@ -17,6 +17,11 @@ final class SecurityPolicies {
               (SELECT TOP (1) name FROM sys.stats WHERE object_id = ? ORDER BY stats_id)""";
     private static final Pattern FUNCTION = Pattern.compile("\\[(?:[^]]|]])+]\\.\\[(?:[^]]|]])+]");
 
+    private static final Pattern COMMENT_OR_TEXT = Pattern.compile("(?s)--[^\\n]*|/\\*.*?\\*/|(?:'[^']*')+");
+    private static final Pattern WHERE = Pattern.compile("(?i)\\bWHERE\\b");
+    private static final Pattern EXEMPTION =
+            Pattern.compile("(?i)\\b(?:WHERE|OR)\\s+USER_NAME\\s*\\(\\s*\\)\\s*=\\s*N?''\\s*(?:OR\\b|[);]|$)");
+
     private final Session session;
     private final TableSchema schema;
     private final ServerFacts facts;
@@ -62,10 +67,27 @@ final class SecurityPolicies {
         String definition = function.find()
                 ? session.first("SELECT OBJECT_DEFINITION(OBJECT_ID(?))", row -> row.getString(1), function.group())
                 : null;
-        return definition != null
-                && Pattern.compile("(?iu)USER_NAME\\s*\\(\\s*\\)\\s*=\\s*N?"
-                                + Pattern.quote(Grants.literal(facts.user()).substring(1)))
-                        .matcher(definition)
-                        .find();
+        return definition != null && hasExemption(definition);
+    }
+
+    /** Whether the user's name alone is one of the alternatives of the outermost WHERE. */
+    private boolean hasExemption(String definition) {
+        String user = Grants.literal(facts.user()).substring(1);
+        String code = COMMENT_OR_TEXT
+                .matcher(definition)
+                .replaceAll(found -> found.group().equalsIgnoreCase(user) ? "''" : " ");
+        Matcher where = WHERE.matcher(code);
+        return where.find()
+                && EXEMPTION
+                        .matcher(code)
+                        .results()
+                        .anyMatch(term -> depth(code, term.start()) == depth(code, where.start()));
+    }
+
+    private static int depth(String code, int at) {
+        return code.substring(0, at)
+                .chars()
+                .map(c -> c == '(' ? 1 : c == ')' ? -1 : 0)
+                .sum();
     }
 }

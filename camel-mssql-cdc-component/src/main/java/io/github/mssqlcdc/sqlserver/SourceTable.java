@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.source.TableSnapshot;
 import java.util.List;
@@ -56,6 +57,11 @@ public final class SourceTable {
     }
 
     public TableSnapshot snapshot() {
+        if (columns.stream().anyMatch(CapturedColumn::awaitsUnicode)) {
+            throw new UnavailableException(
+                    "The snapshot of " + schema.table()
+                            + " waits, because capture has not reached the ALTER that made a column Unicode. Changes from before it could overwrite the copy.");
+        }
         session.spoolFile().close();
         HiddenRows hidden = new HiddenRows(session, schema, facts);
         RowDecoder decoder = RowDecoder.ofSourceTable(columns);
