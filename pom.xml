@@ -38,6 +38,8 @@
     <!-- True in the modules that are not published. -->
     <maven.install.skip>false</maven.install.skip>
     <camel.version>4.17.0</camel.version>
+    <oldest.camel.version>4.8.0</oldest.camel.version>
+    <micrometer.version>1.15.5</micrometer.version>
     <mssql-jdbc.version>13.6.2.jre11</mssql-jdbc.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>

@@ -14,9 +14,7 @@
   <description>The mssql-cdc component for Apache Camel</description>
 
   <properties>
-    <micrometer.version>1.15.5</micrometer.version>
     <artemis.version>2.44.0</artemis.version>
-    <oldest.camel.version>4.8.0</oldest.camel.version>
   </properties>
 
   <dependencies>

@@ -27,12 +27,21 @@
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-yaml-dsl</artifactId>
     </dependency>
-    <!-- Only the JMS sink loads it, and every JMS client brings it. -->
     <dependency>
-      <groupId>jakarta.jms</groupId>
-      <artifactId>jakarta.jms-api</artifactId>
-      <version>3.1.0</version>
-      <scope>provided</scope>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core-languages</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-bean</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-jms</artifactId>
     </dependency>
 
     <dependency>
@@ -47,7 +56,13 @@
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
-      <artifactId>camel-core-languages</artifactId>
+      <artifactId>camel-health</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -101,7 +116,58 @@
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>
           </systemPropertyVariables>
+          <environmentVariables>
+            <USERNAME>someone-at-a-desk</USERNAME>
+            <SHOP_PASSWORD>#p@ss+w)&amp;rd=%41{{x</SHOP_PASSWORD>
+          </environmentVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>oldest-camel</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>camel-${oldest.camel.version}</reportNameSuffix>
+              <systemPropertyVariables>
+                <expected.camel.version>${oldest.camel.version}</expected.camel.version>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>org.apache.camel:*</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-core</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-sql</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-kamelet</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-yaml-dsl</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-http</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.camel</groupId>
+                  <artifactId>camel-jms</artifactId>
+                  <version>${oldest.camel.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- The newest index format that Quarkus 3.15, which Camel K builds on, can read. -->
       <plugin>

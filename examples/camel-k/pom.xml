@@ -52,6 +52,18 @@
       <artifactId>camel-quarkus-yaml-dsl</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel.quarkus</groupId>
+      <artifactId>camel-quarkus-bean</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel.quarkus</groupId>
+      <artifactId>camel-quarkus-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel.quarkus</groupId>
+      <artifactId>camel-quarkus-jms</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.github.mssqlcdc</groupId>
       <artifactId>camel-mssql-cdc-kamelets</artifactId>
       <version>${project.version}</version>

@@ -8,7 +8,7 @@ spec:
       apiVersion: camel.apache.org/v1
       kind: Kamelet
       name: mssql-cdc-source
-    # The Kamelet reads env:NAME itself, so a value may hold anything. Without RAW, some Camels would encode it.
+    # The Kamelet reads env:NAME itself, so a value may hold anything.
     properties:
       serverName: RAW(env:SHOP_HOST)
       serverPort: RAW(env:SHOP_PORT)
@@ -36,22 +36,23 @@ spec:
           kind: Kamelet
           name: mssql-cdc-file-sink
         properties:
-          directory: RAW({{env:DATA_DIR:/data}}/dead-letters)
-  integration:
-    # Where the operator finds the jar that the Kamelets name.
-    repositories:
-      - https://maven.example.com/snapshots@id=mssql-cdc@snapshots
-    traits:
-      # Two pods would take the checkpoint from each other.
-      deployment:
-        strategy: Recreate
-      mount:
-        volumes:
-          - shop-to-http:/data
-    template:
-      spec:
-        containers:
-          - name: integration
-            envFrom:
-              - secretRef:
-                  name: shop-cdc
+          directory: /data/dead-letters
+  # Two pods would take the checkpoint from each other, so there is one, also during an update.
+  replicas: 1
+  traits:
+    deployment:
+      strategy: Recreate
+    environment:
+      vars:
+        - SHOP_HOST=secret:shop-cdc/SHOP_HOST
+        - SHOP_PORT=secret:shop-cdc/SHOP_PORT
+        - SHOP_DATABASE=secret:shop-cdc/SHOP_DATABASE
+        - SHOP_TABLES=secret:shop-cdc/SHOP_TABLES
+        - SHOP_ENCRYPT=secret:shop-cdc/SHOP_ENCRYPT
+        - SHOP_USERNAME=secret:shop-cdc/SHOP_USERNAME
+        - SHOP_PASSWORD=secret:shop-cdc/SHOP_PASSWORD
+        - RECEIVER_URL=secret:shop-cdc/RECEIVER_URL
+        - RECEIVER_TOKEN=secret:shop-cdc/RECEIVER_TOKEN
+    mount:
+      volumes:
+        - shop-to-http:/data

@@ -8,7 +8,7 @@ spec:
       apiVersion: camel.apache.org/v1
       kind: Kamelet
       name: mssql-cdc-source
-    # The Kamelet reads env:NAME itself, so a value may hold anything. Without RAW, some Camels would encode it.
+    # The Kamelet reads env:NAME itself, so a value may hold anything.
     properties:
       serverName: RAW(env:SHOP_HOST)
       serverPort: RAW(env:SHOP_PORT)
@@ -30,24 +30,26 @@ spec:
   # A failure here is an outage, not a bad change. Unhandled, it makes the source wait and send again, in order.
   errorHandler:
     none: {}
-  integration:
-    # Where the operator finds the jar that the Kamelets name.
-    repositories:
-      - https://maven.example.com/snapshots@id=mssql-cdc@snapshots
-    dependencies:
-      - mvn:org.apache.activemq:artemis-jakarta-client:2.44.0
-    traits:
-      # Two pods would take the checkpoint from each other.
-      deployment:
-        strategy: Recreate
-      camel:
-        properties:
-          - "camel.beans.broker=#class:org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory"
-          - "camel.beans.broker.brokerURL={{env:BROKER_URL}}"
-    template:
-      spec:
-        containers:
-          - name: integration
-            envFrom:
-              - secretRef:
-                  name: shop-cdc
+  # Two pods would take the checkpoint from each other, so there is one, also during an update.
+  replicas: 1
+  traits:
+    deployment:
+      strategy: Recreate
+    environment:
+      vars:
+        - SHOP_HOST=secret:shop-cdc/SHOP_HOST
+        - SHOP_PORT=secret:shop-cdc/SHOP_PORT
+        - SHOP_DATABASE=secret:shop-cdc/SHOP_DATABASE
+        - SHOP_TABLES=secret:shop-cdc/SHOP_TABLES
+        - SHOP_ENCRYPT=secret:shop-cdc/SHOP_ENCRYPT
+        - SHOP_USERNAME=secret:shop-cdc/SHOP_USERNAME
+        - SHOP_PASSWORD=secret:shop-cdc/SHOP_PASSWORD
+        - BROKER_URL=secret:shop-cdc/BROKER_URL
+        - BROKER_USERNAME=secret:shop-cdc/BROKER_USERNAME
+        - BROKER_PASSWORD=secret:shop-cdc/BROKER_PASSWORD
+    camel:
+      properties:
+        - "camel.beans.broker=#class:org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory"
+        - "camel.beans.broker.brokerURL={{env:BROKER_URL}}"
+  dependencies:
+    - mvn:org.apache.activemq:artemis-jakarta-client:2.44.0

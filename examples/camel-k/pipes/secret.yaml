@@ -1,4 +1,4 @@
-# Each key becomes an environment variable of the Pipes. Replace the values.
+# The Pipes' environment trait makes variables of these keys. Replace the values.
 apiVersion: v1
 kind: Secret
 metadata:

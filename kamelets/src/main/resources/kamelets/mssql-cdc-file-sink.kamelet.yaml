@@ -34,14 +34,24 @@ spec:
     - "camel:kamelet"
     - "mvn:io.github.mssqlcdc:camel-mssql-cdc-kamelets:0.1.0-SNAPSHOT"
   template:
-    # The = before each value keeps Camel from taking one that starts with # for a bean. The beans remove it.
     beans:
-      - name: cdcFileSink
-        type: "#class:io.github.mssqlcdc.kamelets.FileSink"
+      # Refuses a mistyped property, and reads RAW(env:NAME). The = keeps Camel from taking a value that starts with # for a bean.
+      - name: cdcProperties
+        type: "#class:io.github.mssqlcdc.kamelets.KameletProperties"
         properties:
+          routeId: "{{routeId}}"
           options[directory]: "={{directory}}"
+      # Runs the steps on an Exchange of their own, whose body is the parsed envelopes, and hands a failure to the calling route.
+      - name: cdcSinkCall
+        type: "#class:io.github.mssqlcdc.kamelets.SinkCall"
+      # Camel's file endpoint neither forces an append to disk nor removes a torn line.
+      - name: cdcAppend
+        type: "#class:io.github.mssqlcdc.kamelets.FileSink('#bean:{{cdcProperties}}')"
     from:
       uri: "kamelet:source"
       steps:
-        - process:
-            ref: "{{cdcFileSink}}"
+        - policy:
+            ref: "{{cdcSinkCall}}"
+            steps:
+              - process:
+                  ref: "{{cdcAppend}}"

@@ -48,6 +48,56 @@ spec:
         description: Milliseconds before the first retry. It doubles each time, up to 30 s.
         type: integer
         default: 500
+      caCertificate:
+        title: CA Certificate
+        description: A file of PEM certificates to trust, in place of the JVM's.
+        type: string
+      keyStore:
+        title: Key Store
+        description: A PKCS 12 file with the client certificate and its key.
+        type: string
+      keyStore.password:
+        title: Key Store Password
+        description: The password of keyStore.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      proxyHost:
+        title: Proxy Host
+        description: An HTTP proxy. By default that of the JVM's system properties.
+        type: string
+      proxyPort:
+        title: Proxy Port
+        description: The port of proxyHost.
+        type: integer
+      proxyAuthUsername:
+        title: Proxy Username
+        description: The login at the proxy.
+        type: string
+      proxyAuthPassword:
+        title: Proxy Password
+        description: The password of proxyAuthUsername.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      oauth2TokenEndpoint:
+        title: OAuth Token Endpoint
+        description: Where to get a bearer token by client credentials, in place of accessToken.
+        type: string
+      oauth2ClientId:
+        title: OAuth Client Id
+        description: The client id for oauth2TokenEndpoint.
+        type: string
+      oauth2.clientSecret:
+        title: OAuth Client Secret
+        description: The secret of oauth2ClientId.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      oauth2Scope:
+        title: OAuth Scope
+        description: The scope to ask for.
+        type: string
   dataTypes:
     in:
       default: json
@@ -58,21 +108,91 @@ spec:
           description: The JSON envelope of a change, a CloudEvent that holds one, or an array of these.
   dependencies:
     - "camel:kamelet"
+    - "camel:bean"
+    - "camel:http"
     - "mvn:io.github.mssqlcdc:camel-mssql-cdc-kamelets:0.1.0-SNAPSHOT"
   template:
-    # The = before each value keeps Camel from taking one that starts with # for a bean. The beans remove it.
     beans:
-      - name: cdcHttpSink
-        type: "#class:io.github.mssqlcdc.kamelets.HttpSink"
+      # Refuses a mistyped property, and reads RAW(env:NAME). The = keeps Camel from taking a value that starts with # for a bean.
+      - name: cdcProperties
+        type: "#class:io.github.mssqlcdc.kamelets.KameletProperties"
         properties:
+          routeId: "{{routeId}}"
           options[url]: "={{url}}"
           options[accessToken]: "={{?accessToken}}"
           options[connectTimeout]: "={{connectTimeout}}"
           options[requestTimeout]: "={{requestTimeout}}"
           options[retries]: "={{retries}}"
           options[retryDelay]: "={{retryDelay}}"
+          options[caCertificate]: "={{?caCertificate}}"
+          options[keyStore]: "={{?keyStore}}"
+          options[keyStore.password]: "={{?keyStore.password}}"
+          options[proxyHost]: "={{?proxyHost}}"
+          options[proxyPort]: "={{?proxyPort}}"
+          options[proxyAuthUsername]: "={{?proxyAuthUsername}}"
+          options[proxyAuthPassword]: "={{?proxyAuthPassword}}"
+          options[oauth2TokenEndpoint]: "={{?oauth2TokenEndpoint}}"
+          options[oauth2ClientId]: "={{?oauth2ClientId}}"
+          options[oauth2.clientSecret]: "={{?oauth2.clientSecret}}"
+          options[oauth2Scope]: "={{?oauth2Scope}}"
+      # Runs the steps on an Exchange of their own, whose body is the parsed envelopes, and hands a failure to the calling route.
+      - name: cdcSinkCall
+        type: "#class:io.github.mssqlcdc.kamelets.SinkCall"
+      # Camel's error handler, with retries and retryDelay.
+      - name: cdcRedelivery
+        type: "#class:io.github.mssqlcdc.kamelets.Redelivery('#bean:{{cdcProperties}}')"
+      - name: cdcHttp
+        type: "#class:io.github.mssqlcdc.kamelets.HttpSettings('#bean:{{cdcProperties}}')"
+      - name: cdcTls
+        type: "#class:io.github.mssqlcdc.kamelets.HttpTls('#bean:{{cdcProperties}}')"
     from:
       uri: "kamelet:source"
       steps:
-        - process:
-            ref: "{{cdcHttpSink}}"
+        - policy:
+            ref: "{{cdcSinkCall}}"
+            steps:
+              - setProperty: {name: key, simple: "${body.idempotencyKey}"}
+              - setHeader: {name: Idempotency-Key, simple: "${exchangeProperty.key}"}
+              - setHeader: {name: Content-Type, simple: "${body.contentType}"}
+              - setHeader: {name: CamelHttpUri, method: {ref: "{{cdcHttp}}", method: url}}
+              - setBody: {simple: "${body.json}"}
+              - convertBodyTo: {type: "byte[]", charset: UTF-8}
+              - policy:
+                  ref: "{{cdcRedelivery}}"
+                  steps:
+                    - to:
+                        # CamelHttpUri takes the place of this address.
+                        uri: "https://receiver.invalid"
+                        parameters:
+                          httpMethod: POST
+                          throwExceptionOnFailure: false
+                          httpClientConfigurer: "#bean:{{cdcHttp}}"
+                          sslContextParameters: "#bean:{{cdcTls}}"
+                          useSystemProperties: true
+                          connectionsPerRoute: 1000
+                          maxTotalConnections: 1000
+                    # Only 400, 413 and 422 are about the change itself. A wrong token or address would refuse every change alike.
+                    - filter:
+                        simple: "${header.CamelHttpResponseCode} !regex '2..|400|413|422'"
+                        steps:
+                          - choice:
+                              when:
+                                - simple: "${header.Retry-After} regex '[1-9]|[12][0-9]'"
+                                  steps:
+                                    - setHeader: {name: CamelRedeliveryDelay, simple: "${header.Retry-After}000"}
+                                - simple: "${header.Retry-After} regex '[1-9][0-9]+'"
+                                  steps:
+                                    - setHeader: {name: CamelRedeliveryDelay, constant: "30000"}
+                          - throwException:
+                              exceptionType: java.io.IOException
+                              message: "The POST of ${exchangeProperty.key} ended with HTTP ${header.CamelHttpResponseCode}."
+              - filter:
+                  simple: "${header.CamelHttpResponseCode} !regex '2..'"
+                  steps:
+                    - log:
+                        loggingLevel: WARN
+                        logName: io.github.mssqlcdc.kamelets
+                        message: "The POST of ${exchangeProperty.key} ended with HTTP ${header.CamelHttpResponseCode}, a refusal."
+                    - throwException:
+                        exceptionType: io.github.mssqlcdc.kamelets.ChangeRefusedException
+                        message: "The POST of ${exchangeProperty.key} ended with HTTP ${header.CamelHttpResponseCode}."

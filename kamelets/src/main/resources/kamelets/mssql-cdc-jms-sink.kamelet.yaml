@@ -58,22 +58,58 @@ spec:
           description: The JSON envelope of a change, a CloudEvent that holds one, or an array of these.
   dependencies:
     - "camel:kamelet"
-    - "mvn:jakarta.jms:jakarta.jms-api:3.1.0"
+    - "camel:bean"
+    - "camel:jms"
     - "mvn:io.github.mssqlcdc:camel-mssql-cdc-kamelets:0.1.0-SNAPSHOT"
   template:
-    # The = before each value keeps Camel from taking one that starts with # for a bean. The beans remove it.
     beans:
-      - name: cdcJmsSink
-        type: "#class:io.github.mssqlcdc.kamelets.JmsSink"
+      # Refuses a mistyped property, and reads RAW(env:NAME). The = keeps Camel from taking a value that starts with # for a bean.
+      - name: cdcProperties
+        type: "#class:io.github.mssqlcdc.kamelets.KameletProperties"
         properties:
+          routeId: "{{routeId}}"
           options[destinationName]: "={{destinationName}}"
           options[destinationType]: "={{destinationType}}"
           options[connectionFactory]: "={{?connectionFactory}}"
           options[username]: "={{?username}}"
           options[password]: "={{?password}}"
           options[duplicateIdProperty]: "={{duplicateIdProperty}}"
+      # Runs the steps on an Exchange of their own, whose body is the parsed envelopes, and hands a failure to the calling route.
+      - name: cdcSinkCall
+        type: "#class:io.github.mssqlcdc.kamelets.SinkCall"
+      - name: cdcConnections
+        type: "#class:io.github.mssqlcdc.kamelets.JmsConnections('#bean:{{cdcProperties}}')"
+      - name: cdcJms
+        type: "#class:io.github.mssqlcdc.kamelets.JmsSettings('#bean:{{cdcProperties}}')"
     from:
       uri: "kamelet:source"
       steps:
-        - process:
-            ref: "{{cdcJmsSink}}"
+        - policy:
+            ref: "{{cdcSinkCall}}"
+            steps:
+              # Not in a transaction: Artemis refuses a whole one for one duplicate, so a group that overlaps an earlier one would never pass.
+              - split:
+                  simple: "${body.changes}"
+                  stopOnException: true
+                  steps:
+                    - setHeader: {name: JMSXGroupID, simple: "${body.orderGroup}"}
+                    - setHeader: {name: cdcEventId, simple: "${body.id}"}
+                    - setHeader: {name: cdcOperation, simple: "${body.operation}"}
+                    - setHeader: {name: cdcDatabase, simple: "${body.database}"}
+                    - setHeader: {name: cdcSchema, simple: "${body.schema}"}
+                    - setHeader: {name: cdcTable, simple: "${body.table}"}
+                    - setHeader: {name: cdcLsn, simple: "${body.lsn}"}
+                    - setHeader: {name: cdcVersion, simple: "${body.version}"}
+                    - bean: {ref: "{{cdcJms}}", method: setDuplicateId}
+                    - setBody: {simple: "${body.json}"}
+                    - to:
+                        # The resolver puts destinationName in place of this name.
+                        uri: "jms:destination"
+                        parameters:
+                          destinationResolver: "#bean:{{cdcJms}}"
+                          connectionFactory: "#bean:{{cdcConnections}}"
+                          jmsMessageType: Text
+                          jmsKeyFormatStrategy: passthrough
+                          explicitQosEnabled: true
+                          deliveryPersistent: true
+                          disableReplyTo: true

@@ -67,6 +67,11 @@ spec:
         type: string
         default: "ReadWrite"
         enum: [ReadWrite, ReadOnly]
+      socketTimeout:
+        title: Socket Timeout
+        description: Milliseconds that the server may stay silent. A statement that times out gets longer each time.
+        type: integer
+        default: 30000
       tables:
         title: Tables
         description: A comma-separated list of schema.table, schema.* or *.
@@ -215,11 +220,12 @@ spec:
     - "camel:sql"
     - "mvn:io.github.mssqlcdc:camel-mssql-cdc-kamelets:0.1.0-SNAPSHOT"
   template:
-    # The = before each value keeps Camel from taking one that starts with # for a bean. The beans remove it.
     beans:
-      - name: cdcEndpoint
-        type: "#class:io.github.mssqlcdc.kamelets.SourceEndpoint"
+      # Refuses a mistyped property, and reads RAW(env:NAME). The = keeps Camel from taking a value that starts with # for a bean.
+      - name: cdcProperties
+        type: "#class:io.github.mssqlcdc.kamelets.KameletProperties"
         properties:
+          routeId: "{{routeId}}"
           options[serverName]: "={{serverName}}"
           options[serverPort]: "={{?serverPort}}"
           options[instanceName]: "={{?instanceName}}"
@@ -230,7 +236,9 @@ spec:
           options[encrypt]: "={{encrypt}}"
           options[trustServerCertificate]: "={{trustServerCertificate}}"
           options[applicationIntent]: "={{applicationIntent}}"
+          options[socketTimeout]: "={{socketTimeout}}"
           options[tables]: "={{tables}}"
+          options[format]: "={{format}}"
           options[captureMethod]: "={{captureMethod}}"
           options[startFrom]: "={{startFrom}}"
           options[onGap]: "={{onGap}}"
@@ -258,14 +266,21 @@ spec:
           options[checkpoint.password]: "={{?checkpoint.password}}"
           options[checkpointFile]: "={{?checkpointFile}}"
           options[idempotentRepository]: "={{?idempotentRepository}}"
+      # An mssql-cdc endpoint, with DataSources that are built from the properties.
+      - name: cdcEndpoint
+        type: "#class:io.github.mssqlcdc.kamelets.SourceEndpoint('#bean:{{cdcProperties}}')"
       - name: cdcOutput
-        type: "#class:io.github.mssqlcdc.kamelets.OutputFormat"
-        properties:
-          options[format]: "={{format}}"
+        type: "#class:io.github.mssqlcdc.kamelets.OutputFormat('#bean:{{cdcProperties}}')"
+      # A failure is for the calling route to handle.
+      - name: cdcNoErrorHandler
+        type: "#class:io.github.mssqlcdc.kamelets.NoErrorHandler"
     from:
       # The bean above, by its name. Camel 4.8 cannot reach it through ref:.
       uri: "{{cdcEndpoint}}"
       steps:
-        - process:
-            ref: "{{cdcOutput}}"
+        - policy:
+            ref: "{{cdcNoErrorHandler}}"
+            steps:
+              - process:
+                  ref: "{{cdcOutput}}"
         - to: "kamelet:sink"

@@ -36,7 +36,7 @@ public final class Control {
     }
 
     /**
-     * Finds the control of a route's consumer, also under master:.
+     * Finds the control of a route's consumer, also under master: or in a Kamelet.
      *
      * @param context the route's context
      * @param routeId the route
@@ -136,7 +136,7 @@ public final class Control {
         String what = name + " " + Texts.abbreviate(argument);
         try {
             consumer.run(command.get());
-            LOG.warn("Operation {} on route {} is done and saved.", what, consumer.getRouteId());
+            LOG.warn("Operation {} on route {} is done and saved.", what, consumer.routeName());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Operation " + what + " was interrupted, and has changed nothing.");

@@ -10,6 +10,7 @@ import io.github.mssqlcdc.monitor.ConsumerMetrics;
 import io.github.mssqlcdc.monitor.MonitorRegistration;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.monitor.StatusHealthCheck;
+import io.github.mssqlcdc.route.CallingRoute;
 import io.github.mssqlcdc.route.ExchangeSender;
 import io.github.mssqlcdc.route.JobStopper;
 import io.github.mssqlcdc.sqlserver.ServerErrors;
@@ -17,10 +18,12 @@ import io.github.mssqlcdc.support.Clock;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import javax.management.JMException;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.ShutdownRunningTask;
+import org.apache.camel.health.HealthCheckAware;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.support.ScheduledPollConsumer;
@@ -39,7 +42,8 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
 
     private volatile @Nullable ChangeEngine engine;
     private volatile Status stopped = stopped();
-    private @Nullable MonitorRegistration registration;
+    private volatile @Nullable MonitorRegistration registration;
+    private volatile @Nullable Route caller;
 
     MssqlCdcConsumer(MssqlCdcEndpoint endpoint, Processor processor, EndpointSettings settings) {
         super(endpoint, processor);
@@ -87,11 +91,11 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     protected void doStart() throws Exception {
         CamelContext context = getEndpoint().getCamelContext();
         // master: wraps the consumer, and does not tell it its route.
-        Optional<Route> wrapper = context.getRoutes().stream()
+        context.getRoutes().stream()
                 .filter(route -> route.getConsumer() != null && !equals(route.getConsumer()))
                 .filter(route -> getProcessor().equals(route.getConsumer().getProcessor()))
-                .findFirst();
-        wrapper.ifPresent(route -> setRouteId(route.getId()));
+                .findFirst()
+                .ifPresent(route -> setRouteId(route.getId()));
         // Camel may start a consumer again, and each start begins from the saved checkpoint alone.
         stopEngine();
         ChangeEngine starting = newEngine(context);
@@ -99,8 +103,8 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         jobStopper.reset();
         boolean started = false;
         try {
-            starting.start(getRouteId());
-            publish(context, wrapper.isPresent());
+            starting.start(this::routeName);
+            publish();
             super.doStart();
             started = true;
         } finally {
@@ -132,15 +136,40 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
                 context.getExecutorServiceManager()::newThread));
     }
 
-    private void publish(CamelContext context, boolean wrapped) throws Exception {
-        String route = String.valueOf(getRouteId());
-        registration = new MonitorRegistration(context, route);
-        registration.inJmx(control);
-        registration.inMicrometer(metrics, this::status);
-        if (wrapped && component.isHealthCheckConsumerEnabled()) {
-            registration.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + route, this::status));
+    /** The id of its route or, in a Kamelet, of the route that uses it. */
+    String routeName() {
+        Route known = caller;
+        return known == null ? String.valueOf(getRouteId()) : known.getId();
+    }
+
+    /** Shows the consumer in health, metrics and JMX. For a Kamelet that is added to a running context, that takes a few polls. */
+    private synchronized void publish() throws JMException {
+        CamelContext context = getEndpoint().getCamelContext();
+        Route own = context.getRoute(getRouteId());
+        Route known = own == null ? null : CallingRoute.of(own);
+        if (engine == null || registration != null || (own != null && known == null)) {
+            return;
+        }
+        caller = known;
+        String route = routeName();
+        MonitorRegistration shown = new MonitorRegistration(context, route);
+        registration = shown;
+        shown.inJmx(control);
+        shown.inMicrometer(metrics, this::status);
+        if (own != null && !equals(own.getConsumer()) && component.isHealthCheckConsumerEnabled()) {
+            shown.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + route, this::status));
+        } else if (known != null && known.getConsumer() instanceof HealthCheckAware outer) {
+            outer.setHealthCheck(getHealthCheck());
         }
         component.controls().put(route, control);
+    }
+
+    private synchronized void withdraw() {
+        component.controls().values().remove(control);
+        if (registration != null) {
+            registration.withdraw();
+            registration = null;
+        }
     }
 
     /** Camel lets an Error through, which would end the polls of a scheduler that the endpoint names. */
@@ -154,10 +183,13 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     }
 
     @Override
-    protected int poll() {
+    protected int poll() throws JMException {
         ChangeEngine running = engine;
         if (running == null || jobStopper.isUnderWay()) {
             return 0;
+        }
+        if (registration == null) {
+            publish();
         }
         try {
             return running.poll();
@@ -206,10 +238,7 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         stopped = stopped();
         engine = null;
         try (running) {
-            component.controls().values().remove(control);
-            if (registration != null) {
-                registration.withdraw();
-            }
+            withdraw();
             jobStopper.stopped();
         } finally {
             settings.checkpoint().release();

@@ -89,6 +89,7 @@ class ArchitectureTest {
                 .containsExactlyInAnyOrder(
                         "FileCheckpointRepository",
                         "JdbcCheckpointRepository",
+                        "KeyText",
                         "RecordRepository",
                         "RowConverter",
                         "RowConverterLoader");

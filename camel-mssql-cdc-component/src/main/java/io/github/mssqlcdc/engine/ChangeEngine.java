@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,7 +58,7 @@ public final class ChangeEngine implements AutoCloseable {
     }
 
     /** Throws if something is configured wrongly. A server that is merely away is left for the polls to reach. */
-    public void start(String routeId) throws InterruptedException {
+    public void start(Supplier<String> routeId) throws InterruptedException {
         parts.metrics().follow(checkpointer::done, checkpointer::unsavedFor);
         try {
             awaitConnection(state::isOpen);
@@ -73,7 +74,7 @@ public final class ChangeEngine implements AutoCloseable {
         if (!checkpointer.interval().isZero()) {
             repeat("MssqlCdcCheckpoint", checkpointer.interval(), checkpointer::saveIfMoved);
         }
-        repeat("MssqlCdcLag", Duration.ofSeconds(2), () -> parts.metrics().warnIfCleanupIsNear(routeId));
+        repeat("MssqlCdcLag", Duration.ofSeconds(2), () -> parts.metrics().warnIfCleanupIsNear(routeId.get()));
     }
 
     private void repeat(String name, Duration delay, Runnable task) {

@@ -4,7 +4,8 @@ package io.github.mssqlcdc.kamelets;
 public final class ChangeRefusedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    ChangeRefusedException(String message) {
+    /** Makes one whose message holds no value of a row. */
+    public ChangeRefusedException(String message) {
         super(message);
     }
 }

@@ -5,7 +5,7 @@ import com.microsoft.sqlserver.jdbc.SQLServerDataSource;
 /** Builds DataSources through setters. No URL is ever written, so no value can add a setting of its own. */
 final class Databases {
     private static final int LOGIN_TIMEOUT_SECONDS = 15;
-    private static final int LAST_PORT = 65_535;
+    private static final int DAY_MILLIS = 86_400_000;
 
     private Databases() {}
 
@@ -24,25 +24,17 @@ final class Databases {
         if (options.optional("checkpointServerName") != null) {
             locate(database, options, "checkpointServerName", "checkpointServerPort", "checkpointInstanceName");
         } else {
-            requireAbsent(options, "checkpointServerName", "checkpointServerPort", "checkpointInstanceName");
+            options.requireFor("checkpointServerName", "checkpointServerPort", "checkpointInstanceName");
             locate(database, options, "serverName", "serverPort", "instanceName");
         }
         database.setDatabaseName(options.text("checkpointDatabaseName", options.text("databaseName")));
         if (options.optional("checkpointUsername") != null) {
             logIn(database, options, "checkpointUsername", "checkpoint.password");
         } else {
-            requireAbsent(options, "checkpointUsername", "checkpoint.password");
+            options.requireFor("checkpointUsername", "checkpoint.password");
             logIn(database, options, "username", "password");
         }
         return database;
-    }
-
-    private static void requireAbsent(Options options, String missing, String... dependents) {
-        for (String name : dependents) {
-            if (options.optional(name) != null) {
-                throw Options.invalid(name, "needs " + missing);
-            }
-        }
     }
 
     private static SQLServerDataSource secured(Options options) {
@@ -53,6 +45,7 @@ final class Databases {
         // The consumer reconnects by itself, and must know that it did: the server may have been restored meanwhile.
         database.setConnectRetryCount(0);
         database.setLoginTimeout(LOGIN_TIMEOUT_SECONDS);
+        database.setSocketTimeout(options.number("socketTimeout", 1, DAY_MILLIS));
         return database;
     }
 
@@ -64,7 +57,7 @@ final class Databases {
         }
         database.setServerName(options.text(host));
         if (options.optional(port) != null) {
-            database.setPortNumber(options.number(port, 1, LAST_PORT));
+            database.setPortNumber(options.port(port));
         }
         if (options.optional(instance) != null) {
             database.setInstanceName(options.text(instance));

@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
  * What a sink needs to know of one change.
  *
  * @param lsn null with Change Tracking, which gives a version
- * @param key the key as JSON; null for a snapshot marker and for a table without a key
- * @param partition the partitionBy columns as JSON, if the source has any
+ * @param key the key as JSON, with its text folded; null for a snapshot marker and for a table without a key
+ * @param partition likewise the partitionBy columns, if the source has any
  * @param json all that arrived, with its CloudEvent if it had one, on one line
  */
-record Envelope(
+public record Envelope(
         String id,
         String operation,
         String database,
@@ -24,8 +24,8 @@ record Envelope(
         @Nullable String partition,
         boolean cloudEvent,
         String json) {
-    /** Equal for the changes that must keep their order. */
-    String orderGroup() {
+    /** {@return text that is equal for the changes that must keep their order} */
+    public String orderGroup() {
         if (partition != null) {
             return database + ":" + partition;
         }

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
 import com.fasterxml.jackson.core.filter.TokenFilter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.github.mssqlcdc.change.KeyText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param array whether they came as an array, even of one
  */
-record Envelopes(List<Envelope> changes, boolean array) {
+public record Envelopes(List<Envelope> changes, boolean array) {
     // A (max) column is longer than Jackson allows by default.
     private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -63,7 +64,23 @@ record Envelopes(List<Envelope> changes, boolean array) {
         }
     }
 
-    String json() {
+    /** {@return the event id, or those of an array's ends} */
+    public String idempotencyKey() {
+        String first = changes.get(0).id();
+        return array ? first + ".." + changes.get(changes.size() - 1).id() : first;
+    }
+
+    /** {@return the media type of the JSON} */
+    public String contentType() {
+        return changes.stream().allMatch(Envelope::cloudEvent) ? cloudEventsType() : "application/json";
+    }
+
+    String cloudEventsType() {
+        return array ? "application/cloudevents-batch+json" : "application/cloudevents+json";
+    }
+
+    /** {@return all that arrived, on one line} */
+    public String json() {
         return array
                 ? changes.stream().map(Envelope::json).collect(Collectors.joining(",", "[", "]"))
                 : changes.get(0).json();
@@ -73,7 +90,7 @@ record Envelopes(List<Envelope> changes, boolean array) {
         if (in.currentToken() != JsonToken.START_OBJECT) {
             throw refusal("it is not a JSON object");
         }
-        String json = compact(in);
+        String json = compact(in, false);
         JsonNode fields = JSON.readTree(json);
         boolean cloudEvent = fields.has("specversion");
         String prefix = cloudEvent ? "/data" : "";
@@ -102,24 +119,26 @@ record Envelopes(List<Envelope> changes, boolean array) {
                 json);
     }
 
-    /** As it is written, which a tree would not keep of a number. Null if there is no object there. */
+    /** Its numbers are as they are written, which a tree would not keep. Null if there is no object there. */
     private static @Nullable String objectAt(String json, String pointer) throws IOException {
         try (JsonParser in = new FilteringParserDelegate(
                 JSON.createParser(json),
                 new JsonPointerBasedFilter(pointer),
                 TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
                 false)) {
-            return in.nextToken() == JsonToken.START_OBJECT ? compact(in) : null;
+            return in.nextToken() == JsonToken.START_OBJECT ? compact(in, true) : null;
         }
     }
 
     /** Copies the object at which the parser stands. Numbers are copied as text, so that no digit changes. */
-    private static String compact(JsonParser in) throws IOException {
+    private static String compact(JsonParser in, boolean fold) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator out = JSON.createGenerator(bytes)) {
             do {
                 if (in.currentToken().isNumeric()) {
                     out.writeNumber(in.getText());
+                } else if (fold && in.currentToken() == JsonToken.VALUE_STRING) {
+                    out.writeString(KeyText.fold(in.getText()));
                 } else {
                     out.copyCurrentEvent(in);
                 }

@@ -5,19 +5,21 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
 
 /** Appends changes to one JSON Lines file per database, table and day. */
-public final class FileSink extends KameletStep {
-    @Override
-    protected void doStart() {
-        options.text("directory");
+public final class FileSink implements Processor {
+    private final Path directory;
+
+    /** Reads the property directory. */
+    public FileSink(KameletProperties properties) {
+        directory = Path.of(properties.read().text("directory")).toAbsolutePath();
     }
 
     @Override
     public void process(Exchange exchange) throws IOException {
-        Path directory = Path.of(options.text("directory")).toAbsolutePath();
         Map<Path, StringBuilder> lines = new LinkedHashMap<>();
-        for (Envelope change : Envelopes.of(exchange).changes()) {
+        for (Envelope change : exchange.getMessage().getBody(Envelopes.class).changes()) {
             lines.computeIfAbsent(FileNames.of(directory, change), file -> new StringBuilder())
                     .append(change.json())
                     .append('\n');

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * that starts with # for the name of a bean, and quote it in its error. No error from here quotes a value.
  */
 final class Options {
+    private static final int LAST_PORT = 65_535;
+
     private final Map<String, String> values;
 
     Options(Map<String, String> values) {
@@ -36,9 +39,13 @@ final class Options {
         return value.isEmpty() ? null : value;
     }
 
-    /** Leaves alone what the component's own options have set, unless the property is given. */
     void ifGiven(String name, Consumer<String> setter) {
         Optional.ofNullable(optional(name)).ifPresent(setter);
+    }
+
+    /** Of those that have a value. */
+    List<String> names() {
+        return values.keySet().stream().filter(name -> optional(name) != null).toList();
     }
 
     String text(String name, String otherwise) {
@@ -55,10 +62,10 @@ final class Options {
 
     String oneOf(String name, String... choices) {
         String value = text(name);
-        if (!List.of(choices).contains(value)) {
-            throw invalid(name, "must be one of " + List.of(choices));
-        }
-        return value;
+        return Stream.of(choices)
+                .filter(value.strip()::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> invalid(name, "must be one of " + List.of(choices)));
     }
 
     /** Strict, because a typing error must not turn encryption off. */
@@ -67,11 +74,29 @@ final class Options {
     }
 
     int number(String name, int least, int most) {
-        String value = text(name);
+        String value = text(name).strip();
         if (!value.matches("\\d{1,9}") || Integer.parseInt(value) < least || Integer.parseInt(value) > most) {
             throw invalid(name, "must be a whole number from " + least + " to " + most);
         }
         return Integer.parseInt(value);
+    }
+
+    int port(String name) {
+        return number(name, 1, LAST_PORT);
+    }
+
+    /** Refuses the others unless the first is given too. */
+    void requireFor(String needed, String... dependents) {
+        for (String name : dependents) {
+            if (optional(name) != null && optional(needed) == null) {
+                throw invalid(name, "needs " + needed);
+            }
+        }
+    }
+
+    /** All of them, or none. */
+    void requireTogether(String... names) {
+        Stream.of(names).forEach(needed -> requireFor(needed, names));
     }
 
     <T> T bean(String name, Class<T> type, CamelContext context) {

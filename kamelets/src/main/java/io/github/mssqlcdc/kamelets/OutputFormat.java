@@ -9,15 +9,16 @@ import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
 
 /** Labels the source's envelope, or wraps it in a CloudEvent. Structured mode survives transports that drop headers. */
-public final class OutputFormat extends KameletStep {
+public final class OutputFormat implements Processor {
     private static final JsonFactory JSON = new JsonFactory();
-    private boolean cloudEvents;
+    private final boolean cloudEvents;
 
-    @Override
-    protected void doStart() {
-        cloudEvents = options.oneOf("format", "json", "cloudevents").equals("cloudevents");
+    /** Reads the property format. */
+    public OutputFormat(KameletProperties properties) {
+        cloudEvents = properties.read().oneOf("format", "json", "cloudevents").equals("cloudevents");
     }
 
     @Override
@@ -30,7 +31,7 @@ public final class OutputFormat extends KameletStep {
                 events.add(cloudEvent(change));
             }
             exchange.getMessage().setBody(events.toString());
-            type = input.array() ? "application/cloudevents-batch+json" : "application/cloudevents+json";
+            type = input.cloudEventsType();
         }
         exchange.getMessage().setHeader(Exchange.CONTENT_TYPE, type);
     }

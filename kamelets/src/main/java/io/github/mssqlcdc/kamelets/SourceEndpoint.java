@@ -1,15 +1,13 @@
 package io.github.mssqlcdc.kamelets;
 
-import io.github.mssqlcdc.CaptureMethod;
 import io.github.mssqlcdc.MssqlCdcConfiguration;
 import io.github.mssqlcdc.MssqlCdcEndpoint;
-import io.github.mssqlcdc.change.GapPolicy;
-import io.github.mssqlcdc.change.GroupBy;
 import io.github.mssqlcdc.format.BodyFormat;
-import io.github.mssqlcdc.options.OptionValues;
+import io.github.mssqlcdc.options.OptionConfigurer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.camel.Consumer;
@@ -32,14 +30,17 @@ public final class SourceEndpoint extends DefaultEndpoint {
             "checkpointUsername",
             "checkpoint.password");
 
-    private final Map<String, String> values = new HashMap<>();
-    private final Options options = new Options(values);
+    /** The options that are not passed on as they are. */
+    private static final Set<String> SET_APART = Set.of("username", "password", "idempotentRepository", "delay");
+
+    private final Options options;
     private final int number = COUNT.incrementAndGet();
     private @Nullable MssqlCdcEndpoint delegate;
 
-    /** {@return the map that the Kamelet's template fills} */
-    public Map<String, String> getOptions() {
-        return values;
+    /** Makes one for a use of the Kamelet. */
+    public SourceEndpoint(KameletProperties properties) {
+        options = properties.read();
+        setCamelContext(properties.getCamelContext());
     }
 
     @Override
@@ -69,7 +70,7 @@ public final class SourceEndpoint extends DefaultEndpoint {
         endpoint.setTables(options.text("tables"));
         MssqlCdcConfiguration configuration = endpoint.getConfiguration();
         connect(configuration);
-        chooseChanges(configuration);
+        passOn(endpoint);
         chooseCheckpoint(configuration);
         ServiceHelper.startService(endpoint);
         return endpoint;
@@ -83,25 +84,21 @@ public final class SourceEndpoint extends DefaultEndpoint {
         configuration.setDataSource(Databases.source(options));
     }
 
-    private void chooseChanges(MssqlCdcConfiguration configuration) {
-        configuration.setBodyFormat(BodyFormat.JSON);
-        configuration.setCaptureMethod(
-                OptionValues.choice("captureMethod", options.text("captureMethod"), CaptureMethod.values()));
-        configuration.setStartFrom(options.text("startFrom"));
-        configuration.setStopAt(null);
-        configuration.setOnGap(OptionValues.choice("onGap", options.text("onGap"), GapPolicy.values()));
-        options.ifGiven("operations", configuration::setOperations);
-        options.ifGiven("excludeTables", configuration::setExcludeTables);
-        options.ifGiven("excludeColumns", configuration::setExcludeColumns);
-        options.ifGiven("captureInstances", configuration::setCaptureInstances);
-        options.ifGiven("serverTimeZone", configuration::setServerTimeZone);
-        options.ifGiven("partitionBy", configuration::setPartitionBy);
-        configuration.setConcurrency(options.number("concurrency", 1, 1000));
-        configuration.setGroupBy(OptionValues.choice("groupBy", options.text("groupBy"), GroupBy.values()));
-        configuration.setNetChanges(options.flag("netChanges"));
-        configuration.setSplitUpdates(options.flag("splitUpdates"));
-        configuration.setSnapshotMarkers(options.flag("snapshotMarkers"));
-        configuration.setMaxMessagesPerPoll(options.number("maxMessagesPerPoll", 1, 1_000_000));
+    /** Sets each property that is an option of the component. */
+    private void passOn(MssqlCdcEndpoint endpoint) {
+        OptionConfigurer configurer =
+                new OptionConfigurer(endpoint.getComponent().getEndpointPropertyConfigurer());
+        for (String name : options.names()) {
+            Class<?> type = configurer.getOptionType(name, false);
+            if (type != null && !SET_APART.contains(name)) {
+                Object value = type == boolean.class
+                        ? options.flag(name)
+                        : type == int.class ? options.number(name, 1, 1_000_000) : options.text(name);
+                configurer.configure(getCamelContext(), endpoint, name, value, false);
+            }
+        }
+        endpoint.getConfiguration().setBodyFormat(BodyFormat.JSON);
+        endpoint.getConfiguration().setStopAt(null);
     }
 
     private void chooseCheckpoint(MssqlCdcConfiguration configuration) {
@@ -114,8 +111,7 @@ public final class SourceEndpoint extends DefaultEndpoint {
                             + TABLE_OPTIONS + ".");
         }
         boolean table = !file && !repository;
-        configuration.setCheckpointName(options.text("checkpointName"));
-        configuration.setCheckpointInterval(options.text("checkpointInterval"));
+
         configuration.setCheckpointFile(options.optional("checkpointFile"));
         configuration.setIdempotentRepository(
                 repository

@@ -69,7 +69,7 @@ class CatalogRulesTest {
             JsonNode property = entry.getValue();
             assertThat(property.fieldNames()).toIterable().contains("type", "title", "description");
             assertThat(manual).contains("| `" + entry.getKey() + "` |");
-            if (entry.getKey().matches("(?i).*(password|token)")) {
+            if (entry.getKey().matches("(?i).*(password|token|secret)")) {
                 assertThat(SensitiveUtils.containsSensitive(entry.getKey()))
                         .as("Camel masks %s in its start-up summary", entry.getKey())
                         .isTrue();
@@ -80,7 +80,8 @@ class CatalogRulesTest {
     }
 
     private static void checkPlaceholders(JsonNode spec) {
-        Set<String> declared = new TreeSet<>();
+        // Camel supplies routeId.
+        Set<String> declared = new TreeSet<>(Set.of("routeId"));
         spec.at("/definition/properties").fieldNames().forEachRemaining(declared::add);
         spec.at("/template/beans").forEach(bean -> declared.add(bean.get("name").asText()));
         assertThat(PLACEHOLDER

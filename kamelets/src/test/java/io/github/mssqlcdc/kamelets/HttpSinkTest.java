@@ -4,74 +4,35 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.sun.net.httpserver.Headers;
-import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.Map;
+import org.apache.camel.Message;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpSinkTest extends KameletScenario {
-    private static final int NO_ANSWER = 0;
-    private static final int HANG_UP = 1;
+    @AutoClose
+    private final Receiver receiver = new Receiver();
 
-    private record Request(String uri, Headers headers, String body) {
-        String key() {
-            return headers.getFirst("Idempotency-Key");
-        }
-    }
-
-    private final List<Request> requests = new CopyOnWriteArrayList<>();
-    private final Queue<Integer> script = new ConcurrentLinkedQueue<>();
-    private volatile int otherwise = 204;
-    private HttpServer server;
-
-    @BeforeEach
-    void listen() throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-        server.createContext("/", call -> {
-            int status = Objects.requireNonNullElse(script.poll(), otherwise);
-            requests.add(new Request(
-                    call.getRequestURI().toString(),
-                    call.getRequestHeaders(),
-                    new String(call.getRequestBody().readAllBytes(), StandardCharsets.UTF_8)));
-            if (status > HANG_UP) {
-                call.sendResponseHeaders(status, -1);
-            }
-            if (status != NO_ANSWER) {
-                call.close();
-            }
-        });
-        server.start();
-    }
-
-    @AfterEach
-    void stopListening() {
-        stop();
-        server.stop(0);
-    }
+    private final List<Receiver.Request> requests = receiver.requests;
 
     private String sink(String more) {
         return "kamelet:mssql-cdc-http-sink?retryDelay=1&accessToken=RAW(t+k/n==)&url=RAW(http://127.0.0.1:"
-                + server.getAddress().getPort() + "/in?a=1&b=2)" + more;
+                + receiver.port() + "/in?a=1&b=2)" + more;
     }
 
     @Test
     void retriesPassingFailuresUnderOneKey() throws Exception {
-        script.addAll(List.of(503, 408, 429, 401, 302, NO_ANSWER, HANG_UP));
-        startSink(sink("&requestTimeout=2000&retries=7"));
+        receiver.script.addAll(
+                List.of(503, 408, 429, 401, 302, Receiver.NO_ANSWER, Receiver.HANG_UP, Receiver.TRICKLE));
+        startSink(sink("&requestTimeout=1000&retries=8"));
         send(envelope("e1", "a", "null"));
 
-        assertThat(requests).hasSize(8).allSatisfy(request -> {
+        assertThat(requests).hasSize(9).allSatisfy(request -> {
             assertThat(request.key()).isEqualTo("e1");
             assertThat(request.uri()).isEqualTo("/in?a=1&b=2");
             assertThat(request.headers().getFirst("Authorization")).isEqualTo("Bearer t+k/n==");
@@ -82,7 +43,7 @@ class HttpSinkTest extends KameletScenario {
     @ParameterizedTest
     @ValueSource(ints = {400, 422})
     void failsAtOnceWhenRefused(int status) throws Exception {
-        otherwise = status;
+        receiver.otherwise = status;
         startSink(sink(""));
 
         assertThatThrownBy(() -> send(envelope("e1", "a", "null")))
@@ -93,23 +54,74 @@ class HttpSinkTest extends KameletScenario {
     }
 
     @Test
+    void failsWithAnIOExceptionAfterItsRetries() throws Exception {
+        receiver.otherwise = 503;
+        startSink(sink("&retries=2"));
+
+        assertThatThrownBy(() -> send(envelope("e1", "a", "null")))
+                .cause()
+                .isInstanceOf(IOException.class)
+                .hasMessage("The POST of e1 ended with HTTP 503.");
+        assertThat(requests).hasSize(3);
+    }
+
+    @Test
+    void waitsAsLongAsTheReceiverAsks() throws Exception {
+        receiver.script.add(429);
+        receiver.answerHeaders.put("Retry-After", "1");
+        startSink(sink(""));
+
+        send(envelope("e1", "a", "null"));
+
+        assertThat(requests.get(1).at()).isAfter(requests.get(0).at().plusMillis(990));
+    }
+
+    @Test
+    void sendsOnlyItsOwnHeadersAndLeavesTheMessageAsItWas() throws Exception {
+        String body = envelope("e1", "表é", "null");
+        Map<String, Object> headers = Map.of(
+                "cdcTable", "a", "CamelHttpPath", "/other", "CamelHttpMethod", "GET", "Content-Type", "text/plain");
+        receiver.otherwise = 200;
+        receiver.answerBody = "thanks";
+        properties.setProperty(
+                "camel.kamelet.mssql-cdc-http-sink.url",
+                "http://127.0.0.1:" + receiver.port() + "/a%2Fb?sig=x%2By%3D&q=a+b&proxyHost=c");
+        startSink("kamelet:mssql-cdc-http-sink");
+
+        Message after = camel.createProducerTemplate()
+                .request("direct:in", exchange -> {
+                    exchange.getMessage().setBody(body);
+                    exchange.getMessage().setHeaders(new HashMap<>(headers));
+                })
+                .getMessage();
+
+        assertThat(after.getBody()).isEqualTo(body);
+        assertThat(after.getHeaders()).containsExactlyInAnyOrderEntriesOf(headers);
+        assertThat(requests).singleElement().satisfies(request -> {
+            assertThat(request.uri()).isEqualTo("/a%2Fb?sig=x%2By%3D&q=a+b&proxyHost=c");
+            assertThat(request.body()).isEqualTo(body);
+            assertThat(request.headers().get("Content-Type")).containsExactly("application/json");
+            assertThat(request.headers().keySet()).noneMatch(name -> name.matches("(?i)cdc.*|camel.*"));
+        });
+    }
+
+    @Test
     void postsAGroupOnce() throws Exception {
         startSink(sink(""));
         String group = "[" + envelope("e1", "a", "null") + "," + envelope("e2", "a", "null") + "]";
         send("[]");
         send(group);
 
-        assertThat(requests).extracting(Request::key).containsExactly("e1..e2");
+        assertThat(requests).extracting(Receiver.Request::key).containsExactly("e1..e2");
         assertThat(requests.get(0).body()).isEqualTo(group);
     }
 
     @Test
     void isRedeliveredOncePerAttemptNotOncePerLayer() throws Exception {
-        otherwise = 500;
+        receiver.otherwise = 500;
         insert(1);
         start(routes -> {
             routes.errorHandler(routes.deadLetterChannel("direct:dead")
-                    .deadLetterHandleNewException(false)
                     .maximumRedeliveries(2)
                     .redeliveryDelay(0));
             routes.from("direct:dead").process(exchange -> received.add("dead"));
@@ -124,10 +136,10 @@ class HttpSinkTest extends KameletScenario {
 
     @Test
     void aShutdownDuringAnOutageIsPromptAndMakesNoDeadLetter() throws Exception {
-        otherwise = 503;
+        receiver.otherwise = 503;
         insert(1);
         Routes pipe = routes -> {
-            routes.errorHandler(routes.deadLetterChannel("direct:dead").deadLetterHandleNewException(false));
+            routes.errorHandler(routes.deadLetterChannel("direct:dead"));
             routes.from("direct:dead").process(exchange -> received.add("dead"));
             routes.from(SOURCE).to(sink("&retries=100000"));
         };
@@ -138,7 +150,7 @@ class HttpSinkTest extends KameletScenario {
         assertThat(shutdown.isTimeoutOccurred()).isFalse();
 
         requests.clear();
-        otherwise = 204;
+        receiver.otherwise = 204;
         start(pipe);
         await().until(() -> !requests.isEmpty());
         assertThat(received).isEmpty();
@@ -146,7 +158,7 @@ class HttpSinkTest extends KameletScenario {
 
     @Test
     void holdsTheCheckpointBackWhileItFails() throws Exception {
-        otherwise = 500;
+        receiver.otherwise = 500;
         insert(1);
         insert(2);
         Routes pipe = routes -> routes.from(SOURCE).to(sink("&retries=1"));
@@ -154,10 +166,10 @@ class HttpSinkTest extends KameletScenario {
         await().until(() -> requests.size() >= 4);
         stop();
         String stuck = requests.get(0).key();
-        assertThat(requests).extracting(Request::key).containsOnly(stuck);
+        assertThat(requests).extracting(Receiver.Request::key).containsOnly(stuck);
 
         requests.clear();
-        otherwise = 204;
+        receiver.otherwise = 204;
         start(pipe);
         await().until(() -> requests.size() == 2);
         assertThat(requests.get(0).key()).isEqualTo(stuck);

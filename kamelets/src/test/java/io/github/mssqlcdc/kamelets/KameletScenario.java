@@ -1,5 +1,8 @@
 package io.github.mssqlcdc.kamelets;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.mssqlcdc.testkit.CdcDatabase;
 import java.nio.file.Path;
@@ -11,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -108,5 +112,12 @@ abstract class KameletScenario {
 
     static String trace(Throwable failure) {
         return failure == null ? "" : failure + "\n" + trace(failure.getCause());
+    }
+
+    /** The messages of what fails a start. */
+    static String refusal(ThrowingCallable start) {
+        Throwable failure = catchThrowable(start);
+        assertThat(failure).as("the failure").isNotNull();
+        return trace(failure);
     }
 }

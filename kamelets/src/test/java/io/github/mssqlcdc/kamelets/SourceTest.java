@@ -119,6 +119,8 @@ class SourceTest extends KameletScenario {
                 "=false",
                 "applicationIntent",
                 "=ReadOnly",
+                "socketTimeout",
+                "=1000",
                 "authentication",
                 "=ActiveDirectoryManagedIdentity")));
 

@@ -22,7 +22,7 @@ class PipesTest {
 
     private Pod start(String pipe, Surroundings shop) throws IOException {
         log = Path.of("target", pipe + ".log");
-        pod = Pod.start(pipe, shop.environment, ProcessBuilder.Redirect.to(log.toFile()));
+        pod = Pod.start(pipe, shop.secret, volume, ProcessBuilder.Redirect.to(log.toFile()));
         return pod;
     }
 

@@ -23,16 +23,16 @@ import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 
 /** What a Pipe talks to, all on loopback: the simulator, an Artemis broker, an HTTP receiver and a volume. */
 final class Surroundings implements AutoCloseable {
-    final Map<String, String> environment = Pod.secret();
+    final Map<String, String> secret = Integration.secret();
     private final CdcDatabase db = CdcDatabase.open();
     private final List<String> delivered = new CopyOnWriteArrayList<>();
     private final AtomicInteger refusals = new AtomicInteger();
     private final List<AutoCloseable> opened = new ArrayList<>();
-    private final Path volume;
+    final Path volume;
 
     Surroundings(String pipe, Path volume) throws Exception {
         this.volume = volume;
-        environment.put("DATA_DIR", volume.toAbsolutePath().toString());
+
         createShop();
         switch (pipe) {
             case "jms" -> startBroker();
@@ -75,16 +75,16 @@ final class Surroundings implements AutoCloseable {
         db.enableTable("dbo", "orders");
         db.execute(
                 "CREATE LOGIN cdc_reader WITH PASSWORD = '"
-                        + environment.get("SHOP_PASSWORD").replace("'", "''") + "'",
+                        + secret.get("SHOP_PASSWORD").replace("'", "''") + "'",
                 "CREATE USER cdc_reader FOR LOGIN cdc_reader",
                 "GRANT SELECT ON SCHEMA::cdc TO cdc_reader",
                 "GRANT SELECT ON dbo.orders TO cdc_reader",
                 "GRANT SELECT, INSERT, UPDATE ON dbo.cdc_checkpoints TO cdc_reader");
-        environment.put("SHOP_HOST", "127.0.0.1");
-        environment.put("SHOP_PORT", String.valueOf(db.simulator().port()));
-        environment.put("SHOP_DATABASE", db.name());
+        secret.put("SHOP_HOST", "127.0.0.1");
+        secret.put("SHOP_PORT", String.valueOf(db.simulator().port()));
+        secret.put("SHOP_DATABASE", db.name());
         // The simulator has no TLS.
-        environment.put("SHOP_ENCRYPT", "false");
+        secret.put("SHOP_ENCRYPT", "false");
     }
 
     private void startBroker() throws Exception {
@@ -111,12 +111,12 @@ final class Surroundings implements AutoCloseable {
             }
         });
         opened.addAll(List.of(jms, factory, broker::stop));
-        environment.put("BROKER_URL", url);
+        secret.put("BROKER_URL", url);
     }
 
     /** It wants the Secret's token, and refuses every order that says "poison". */
     private void startReceiver() throws IOException {
-        String authorization = "Bearer " + environment.get("RECEIVER_TOKEN");
+        String authorization = "Bearer " + secret.get("RECEIVER_TOKEN");
         HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext("/", call -> {
             String body = new String(call.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
@@ -133,8 +133,7 @@ final class Surroundings implements AutoCloseable {
         });
         server.start();
         opened.add(() -> server.stop(0));
-        environment.put(
-                "RECEIVER_URL", "http://127.0.0.1:" + server.getAddress().getPort() + "/changes");
+        secret.put("RECEIVER_URL", "http://127.0.0.1:" + server.getAddress().getPort() + "/changes");
     }
 
     @Override

@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 
 /** What ./run runs. It is among the tests so that the application holds no simulator and no broker. */
 public final class Tour {
@@ -22,7 +21,7 @@ public final class Tour {
             onSimulator(pipe);
         } else {
             String data = System.getenv().getOrDefault("DATA_DIR", "target/data");
-            Pod pod = Pod.start(pipe, Map.of("DATA_DIR", data), ProcessBuilder.Redirect.INHERIT);
+            Pod pod = Pod.start(pipe, System.getenv(), Path.of(data), ProcessBuilder.Redirect.INHERIT);
             Runtime.getRuntime().addShutdownHook(new Thread(pod::close));
             System.exit(pod.process().waitFor());
         }
@@ -30,7 +29,7 @@ public final class Tour {
 
     private static void onSimulator(String pipe) throws Exception {
         try (Surroundings shop = new Surroundings(pipe, Files.createTempDirectory(Path.of("target"), "volume"));
-                Pod pod = Pod.start(pipe, shop.environment, ProcessBuilder.Redirect.INHERIT)) {
+                Pod pod = Pod.start(pipe, shop.secret, shop.volume, ProcessBuilder.Redirect.INHERIT)) {
             List<String> notes = List.of("books", "tea", "a bicycle");
             for (String note : notes) {
                 shop.order(notes.indexOf(note) + 1, note);

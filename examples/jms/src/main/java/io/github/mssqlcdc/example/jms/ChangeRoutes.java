@@ -1,5 +1,7 @@
 package io.github.mssqlcdc.example.jms;
 
+import io.github.mssqlcdc.change.KeyText;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.Map;
 import org.apache.camel.Message;
@@ -38,6 +40,12 @@ final class ChangeRoutes extends RouteBuilder {
                         change.getHeader("CamelMssqlCdcDatabase"),
                         change.getHeader("CamelMssqlCdcSchema"),
                         change.getHeader("CamelMssqlCdcTable"),
-                        Arrays.deepToString(key.values().toArray()));
+                        Arrays.deepToString(
+                                key.values().stream().map(ChangeRoutes::folded).toArray()));
+    }
+
+    /** The server may hold abc and ABC for one key. */
+    private static Object folded(Object value) {
+        return value instanceof String || value instanceof OffsetDateTime ? KeyText.fold(value.toString()) : value;
     }
 }
