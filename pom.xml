@@ -41,6 +41,7 @@
     <oldest.camel.version>4.8.0</oldest.camel.version>
     <micrometer.version>1.15.5</micrometer.version>
     <mssql-jdbc.version>13.6.2.jre11</mssql-jdbc.version>
+    <spring.version>6.2.15</spring.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
 

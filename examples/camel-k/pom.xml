@@ -18,7 +18,6 @@
     <maven.install.skip>true</maven.install.skip>
     <quarkus.version>3.15.1</quarkus.version>
     <camel-quarkus.version>3.15.0</camel-quarkus.version>
-    <spring.version>6.2.15</spring.version>
     <artemis.version>2.44.0</artemis.version>
   </properties>
 
@@ -67,12 +66,6 @@
       <groupId>io.github.mssqlcdc</groupId>
       <artifactId>camel-mssql-cdc-kamelets</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <!-- Stands in for camel:sql. The Camel Quarkus BOM strips Spring's core from camel-sql, and that extension puts it back. -->
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-beans</artifactId>
-      <version>${spring.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.activemq</groupId>
