@@ -110,6 +110,10 @@ spec:
                           connectionFactory: "#bean:{{cdcConnections}}"
                           jmsMessageType: Text
                           jmsKeyFormatStrategy: passthrough
+                          # Persistent and for good, whatever the application's jms component is set to.
                           explicitQosEnabled: true
-                          deliveryPersistent: true
+                          preserveMessageQos: false
+                          deliveryMode: 2
+                          timeToLive: -1
+                          transacted: false
                           disableReplyTo: true

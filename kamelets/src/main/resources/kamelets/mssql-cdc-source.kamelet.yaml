@@ -69,7 +69,7 @@ spec:
         enum: [ReadWrite, ReadOnly]
       socketTimeout:
         title: Socket Timeout
-        description: Milliseconds that the server may stay silent. A statement that times out gets longer each time.
+        description: Milliseconds that the server may stay silent. After a time-out, a statement is allowed more.
         type: integer
         default: 30000
       tables:

@@ -98,6 +98,10 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
                 .ifPresent(route -> setRouteId(route.getId()));
         // Camel may start a consumer again, and each start begins from the saved checkpoint alone.
         stopEngine();
+        Route own = context.getRoute(getRouteId());
+        if (own != null && CallingRoute.holdsBack(own)) {
+            return;
+        }
         ChangeEngine starting = newEngine(context);
         engine = starting;
         jobStopper.reset();
@@ -158,8 +162,12 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         shown.inMicrometer(metrics, this::status);
         if (own != null && !equals(own.getConsumer()) && component.isHealthCheckConsumerEnabled()) {
             shown.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + route, this::status));
-        } else if (known != null && known.getConsumer() instanceof HealthCheckAware outer) {
+        } else if (own != null
+                && known != null
+                && !known.equals(own)
+                && known.getConsumer() instanceof HealthCheckAware outer) {
             outer.setHealthCheck(getHealthCheck());
+            CallingRoute.follow(known, own);
         }
         component.controls().put(route, control);
     }

@@ -32,8 +32,9 @@ public final class HttpSettings implements HttpClientConfigurer {
     private static final int HOUR_MILLIS = 3_600_000;
 
     /** As in camel-http, but for the dot, without which Camel would print the secret in its start-up summary. */
-    private static final List<String> OAUTH =
-            List.of("oauth2ClientId", "oauth2.clientSecret", "oauth2TokenEndpoint", "oauth2Scope");
+    private static final List<String> OAUTH = List.of("oauth2ClientId", "oauth2.clientSecret", "oauth2TokenEndpoint");
+
+    private static final String SENT = "mssql-cdc-sent";
 
     private final String url;
     private final @Nullable String token;
@@ -100,14 +101,21 @@ public final class HttpSettings implements HttpClientConfigurer {
         if (options.optional("oauth2ClientId") == null) {
             return null;
         }
+        if (options.optional("accessToken") != null) {
+            throw Options.invalid("accessToken", "cannot be combined with OAuth");
+        }
         Map<String, Object> parameters = new HashMap<>(Map.of("oauth2CacheTokens", "true"));
         OAUTH.forEach(name -> options.ifGiven(name, value -> parameters.put(name.replace(".c", "C"), value)));
+        // camel-http does not encode it.
+        options.ifGiven(
+                "oauth2Scope",
+                scope -> parameters.put("oauth2Scope", scope.strip().replaceAll("\\s+", "+")));
         try {
             return ((HttpEndpoint) context.getComponent("http").createEndpoint("http://receiver.invalid", parameters))
                     .getHttpClientConfigurer();
         } catch (Exception e) {
-            throw new IllegalArgumentException("camel-http does not take the Kamelet's oauth2 properties: "
-                    + e.getClass().getName());
+            throw new IllegalArgumentException(
+                    "camel-http does not take the Kamelet's oauth2 properties. None may hold {{, or start with #.");
         }
     }
 
@@ -128,7 +136,11 @@ public final class HttpSettings implements HttpClientConfigurer {
                         .setResponseTimeout(requestTimeout, TimeUnit.MILLISECONDS)
                         .build());
         Stream.of(proxy, oauth).filter(Objects::nonNull).forEach(more -> more.configureHttpClient(client));
-        client.addExecInterceptorFirst("mssql-cdc", this::post);
+        client.addExecInterceptorFirst("mssql-cdc", this::post)
+                .addExecInterceptorLast(SENT, (request, scope, chain) -> {
+                    scope.clientContext.setAttribute(SENT, true);
+                    return chain.proceed(request, scope);
+                });
     }
 
     /** The client's own time-outs are for each packet, so an answer that trickles would never end. */
@@ -146,6 +158,10 @@ public final class HttpSettings implements HttpClientConfigurer {
             ClassicHttpResponse response = chain.proceed(request, scope);
             EntityUtils.consume(response.getEntity());
             response.setEntity(null);
+            if (scope.clientContext.getAttribute(SENT) == null) {
+                throw new IOException(
+                        "The proxy has opened no tunnel to the receiver. It answered HTTP " + response.getCode() + ".");
+            }
             return response;
         } catch (IOException | CancellationException e) {
             if (answered.isCompletedExceptionally()) {

@@ -1,6 +1,10 @@
 package io.github.mssqlcdc.kamelets;
 
+import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.service.ServiceSupport;
 import org.springframework.jms.connection.CachingConnectionFactory;
@@ -38,5 +42,21 @@ public final class JmsConnections extends CachingConnectionFactory {
                     "connectionFactory", "is required unless the registry holds exactly one ConnectionFactory");
         }
         return only;
+    }
+
+    /** Camel calls this with the login of the application's jms component, which is not the sink's. */
+    @Override
+    public Connection createConnection(String username, String password) throws JMSException {
+        return createConnection();
+    }
+
+    /** No message is involved yet, so the broker's own words are safe to pass on. */
+    @Override
+    protected Connection doCreateConnection() {
+        try {
+            return super.doCreateConnection();
+        } catch (JMSException e) {
+            throw new UncheckedIOException(new IOException("Cannot connect to the JMS broker.", e));
+        }
     }
 }

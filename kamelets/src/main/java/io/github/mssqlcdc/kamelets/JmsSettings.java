@@ -19,7 +19,10 @@ public final class JmsSettings implements DestinationResolver {
         Options options = properties.read();
         name = options.text("destinationName");
         topic = options.oneOf("destinationType", "queue", "topic").equals("topic");
-        duplicateIdProperty = options.text("duplicateIdProperty");
+        duplicateIdProperty = options.text("duplicateIdProperty").strip();
+        if (!duplicateIdProperty.matches("\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*")) {
+            throw Options.invalid("duplicateIdProperty", "must be a Java identifier, as JMS demands");
+        }
     }
 
     @Override

@@ -63,12 +63,15 @@ public final class KameletProperties implements CamelContextAware {
         List<String> declared = model.getRouteTemplateDefinition(kamelet).getTemplateParameters().stream()
                 .map(RouteTemplateParameterDefinition::getName)
                 .toList();
+        Set<String> elsewhere = fromElsewhere(kamelet, declared);
         // Camel adds each name a second time, with dashes. The user's own spelling comes first.
         for (String name : given.keySet().stream()
                 .sorted(Comparator.comparing(String::length))
                 .toList()) {
-            if (!CAMELS_OWN.contains(StringHelper.dashToCamelCase(name))
-                    && declared.stream().noneMatch(known -> means(name, known))) {
+            String camelCase = StringHelper.dashToCamelCase(name);
+            if (!CAMELS_OWN.contains(camelCase)
+                    && !declared.contains(camelCase)
+                    && !elsewhere.contains(letters(name))) {
                 throw new IllegalArgumentException(unknown(kamelet, name, declared, given));
             }
         }
@@ -77,15 +80,27 @@ public final class KameletProperties implements CamelContextAware {
         return new Options(own);
     }
 
-    /** Camel also hands on a name with dashes, that of a CAMEL_KAMELET_ variable, and those for other uses of the Kamelet. */
-    private static boolean means(String name, String declared) {
-        String variable =
-                StringHelper.camelCaseToDash(declared).replaceAll("[-.]", "_").toUpperCase(Locale.ROOT);
-        String camelCase = StringHelper.dashToCamelCase(name);
-        return camelCase.equals(declared)
-                || (camelCase.endsWith("." + declared) && !name.matches("(checkpoint|keyStore|oauth2)\\..*"))
-                || ("_" + name).endsWith("_" + variable)
-                || ("_" + name).endsWith("_" + variable.replace("_", ""));
+    /** Camel also hands on the properties for each use of the Kamelet by its id, and the CAMEL_KAMELET_ variables by their own names. */
+    private Set<String> fromElsewhere(String kamelet, List<String> declared) {
+        Set<String> spellings =
+                declared.stream().map(KameletProperties::letters).collect(Collectors.toSet());
+        Map<String, Object> properties = new HashMap<>();
+        Kamelet.extractKameletProperties(getCamelContext(), properties, kamelet);
+        Stream<String> byId = properties.keySet().stream()
+                .filter(name -> declared.contains(StringHelper.dashToCamelCase(name.substring(name.indexOf('.') + 1))))
+                .map(KameletProperties::letters)
+                .filter(name -> !spellings.contains(name));
+        String prefix = letters("CAMEL_KAMELET_" + kamelet);
+        Stream<String> variables = System.getenv().keySet().stream()
+                .map(KameletProperties::letters)
+                .filter(name -> name.startsWith(prefix) && spellings.stream().anyMatch(name::endsWith))
+                .map(name -> name.substring(prefix.length()))
+                .flatMap(name -> Stream.of(name, name.replaceFirst("^" + letters(routeId), "")));
+        return Stream.concat(byId, variables).collect(Collectors.toSet());
+    }
+
+    private static String letters(String name) {
+        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
     }
 
     private static String unknown(String kamelet, String name, List<String> declared, Map<String, Object> given) {

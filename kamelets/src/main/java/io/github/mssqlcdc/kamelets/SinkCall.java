@@ -2,8 +2,10 @@ package io.github.mssqlcdc.kamelets;
 
 import io.github.mssqlcdc.MssqlCdcConstants;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -68,6 +70,10 @@ public final class SinkCall extends NoErrorHandler {
 
     /** A broker may quote the message, and so the key. */
     private static IOException withoutMessages(Envelopes input, Exception failure) {
+        UncheckedIOException connecting = ObjectHelper.getException(UncheckedIOException.class, failure);
+        if (connecting != null) {
+            return Objects.requireNonNull(connecting.getCause());
+        }
         List<String> kinds = new ArrayList<>();
         ObjectHelper.createExceptionIterable(failure)
                 .forEach(cause -> kinds.add(cause.getClass().getName()));

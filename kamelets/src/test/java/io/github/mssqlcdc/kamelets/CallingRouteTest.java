@@ -8,9 +8,9 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.camel.builder.RouteBuilder;
-import org.apache.camel.component.kamelet.KameletComponent;
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.impl.health.ConsumersHealthCheckRepository;
 import org.junit.jupiter.api.AutoClose;
@@ -88,24 +88,42 @@ class CallingRouteTest extends KameletScenario {
         assertThat(received).containsExactly(envelope("e1", "a", "null"));
     }
 
-    @Test
-    void whileItIsStoppedNoChangeBecomesADeadLetter() throws Exception {
-        KameletComponent kamelets = new KameletComponent();
-        kamelets.setBlock(false);
-        beans.put("kamelet", kamelets);
-        start(routes -> {
-            routes.errorHandler(routes.deadLetterChannel("direct:dead"));
-            deadLetters(routes);
-            routes.from(SOURCE).routeId("orders").to(sink());
-        });
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theConsumerStopsAndStartsWithItAndRepeatsNothing(boolean removed) throws Exception {
+        source("checkpointInterval", "1m");
+        db.execute("INSERT dbo.orders SELECT value, N'x' FROM GENERATE_SERIES(1, 300)");
+        Routes orders = routes -> routes.from(SOURCE).routeId("orders").delay(2).to(sink());
+        start(orders);
+        await().pollInterval(Duration.ofMillis(5)).until(() -> !receiver.requests.isEmpty());
+        Control control = Control.of(camel, "orders");
+
         camel.getRouteController().stopRoute("orders");
+
+        assertThat(control.getActivity()).isEqualTo("STOPPED");
+        assertThat(control.getRetries()).isZero();
+        if (removed) {
+            camel.removeRoute("orders");
+            assertThat(camel.getRoutes()).noneMatch(route -> route.getId().contains("source"));
+            RouteBuilder.addRoutes(camel, orders::addTo);
+        } else {
+            camel.getRouteController().startRoute("orders");
+        }
+        await().until(() -> receiver.requests.size() >= 300);
+        assertThat(receiver.requests).extracting(Receiver.Request::key).doesNotHaveDuplicates();
+        assertThat(Control.of(camel, "orders").getActivity()).isEqualTo("STREAMING");
+    }
+
+    @Test
+    void oneThatDoesNotStartByItselfLeavesTheConsumerStopped() throws Exception {
         insert(1);
-        await().until(() -> !received.isEmpty() || Control.of(camel, "orders").getRetries() > 0);
+        start(routes -> routes.from(SOURCE).routeId("orders").autoStartup(false).to(sink()));
+        assertThat(db.query("SELECT name FROM sys.tables WHERE name = 'cdc_checkpoints'"))
+                .isEmpty();
 
         camel.getRouteController().startRoute("orders");
 
         await().until(() -> receiver.requests.size() == 1);
-        assertThat(received).isEmpty();
     }
 
     @ParameterizedTest

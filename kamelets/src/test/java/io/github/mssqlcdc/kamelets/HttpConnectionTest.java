@@ -1,15 +1,22 @@
 package io.github.mssqlcdc.kamelets;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
+import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.apache.hc.core5.ssl.SSLContexts;
@@ -18,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** TLS, a proxy and OAuth for the HTTP sink. */
 class HttpConnectionTest extends KameletScenario {
@@ -127,6 +135,29 @@ class HttpConnectionTest extends KameletScenario {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {204, 400})
+    void aProxysAnswerToConnectIsNotTheReceivers(int status) throws Exception {
+        try (ServerSocket proxy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Receiver target = new Receiver()) {
+            CompletableFuture<Void> answered = CompletableFuture.runAsync(() -> {
+                try (Socket call = proxy.accept()) {
+                    call.getInputStream().read(new byte[4096]);
+                    call.getOutputStream()
+                            .write(("HTTP/1.1 " + status + " Hm\r\nContent-Length: 0\r\n\r\n")
+                                    .getBytes(StandardCharsets.UTF_8));
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+            startSink(SINK + "&url=https://127.0.0.1:" + target.port() + "&proxyHost=127.0.0.1&proxyPort="
+                    + proxy.getLocalPort());
+
+            assertThatThrownBy(() -> send(envelope("e1", "a", "null"))).cause().isInstanceOf(IOException.class);
+            answered.join();
+        }
+    }
+
     @Test
     void fetchesAnOAuthToken() throws Exception {
         try (Receiver tokens = new Receiver();
@@ -134,7 +165,7 @@ class HttpConnectionTest extends KameletScenario {
             tokens.otherwise = 200;
             tokens.answerBody = "{\"access_token\":\"fresh\"}";
             startSink(SINK + "&url=http://127.0.0.1:" + target.port()
-                    + "&oauth2ClientId=cdc&oauth2.clientSecret=s&oauth2TokenEndpoint=http://127.0.0.1:"
+                    + "&oauth2Scope=RAW(read write)&oauth2ClientId=cdc&oauth2.clientSecret=s&oauth2TokenEndpoint=http://127.0.0.1:"
                     + tokens.port());
 
             send(envelope("e1", "a", "null"));

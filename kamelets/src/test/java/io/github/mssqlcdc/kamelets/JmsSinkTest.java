@@ -9,6 +9,7 @@ import jakarta.jms.ConnectionFactory;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
 import jakarta.jms.TextMessage;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.camel.component.jms.JmsComponent;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -62,7 +64,13 @@ class JmsSinkTest extends KameletScenario {
     }
 
     @Test
-    void sendsPersistentMessagesGroupedByKey() throws Exception {
+    void sendsPersistentMessagesGroupedByKeyWhateverTheApplicationsJmsComponentDoes() throws Exception {
+        JmsComponent jms = new JmsComponent();
+        jms.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+        jms.setTimeToLive(60_000);
+        jms.setUsername("other");
+        jms.setPassword("other");
+        beans.put("jms", jms);
         insert(7);
         start(routes -> routes.from(SOURCE).to(SINK));
 
@@ -70,6 +78,7 @@ class JmsSinkTest extends KameletScenario {
         JsonNode body = JSON.readTree(message.getText());
         assertThat(body.at("/after/note").asText()).isEqualTo(TRICKY);
         assertThat(message.getJMSDeliveryMode()).isEqualTo(DeliveryMode.PERSISTENT);
+        assertThat(message.getJMSExpiration()).isZero();
         assertThat(message.getStringProperty("JMSXGroupID")).isEqualTo(db.name() + ".dbo.orders:{\"id\":7}");
         assertThat(message.getStringProperty("cdcOperation")).isEqualTo("INSERT");
         assertThat(message.getStringProperty("cdcTable")).isEqualTo("orders");
@@ -202,6 +211,10 @@ class JmsSinkTest extends KameletScenario {
         send(envelope("e1", "a", "null"));
         broker.stop();
         assertThatThrownBy(() -> send(envelope("e2", "a", "null"))).hasCauseInstanceOf(IOException.class);
+        assertThatThrownBy(() -> send(envelope("e2", "a", "null")))
+                .cause()
+                .hasMessage("Cannot connect to the JMS broker.")
+                .hasCauseInstanceOf(JMSException.class);
         startBroker();
         send(envelope("e2", "a", "null"));
 

@@ -20,6 +20,8 @@ class PropertiesTest extends KameletScenario {
         "excludecolumns, Did you mean excludeColumns?",
         "checkpoint.pasword, Did you mean checkpoint.password?",
         "checkpoint.username, Did you mean checkpointUsername?",
+        "exclude.tables, Did you mean excludeTables?",
+        "EXCLUDE_COLUMNS, Did you mean excludeColumns?",
         "stopAt, It knows [serverName"
     })
     void aMistypedOneFailsTheStart(String name, String message) {
