@@ -1,9 +1,12 @@
 package io.github.mssqlcdc.route;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.ServiceStatus;
+import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.spi.ShutdownPrepared;
 import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.support.service.ServiceHelper;
@@ -70,6 +73,15 @@ public final class CallingRoute extends RoutePolicySupport implements ShutdownPr
     @Override
     public void prepareShutdown(boolean suspendOnly, boolean forced) {
         ServiceHelper.suspendService(own.getConsumer());
+        // Camel waits only for the changes that have entered the calling route. At its time-out it interrupts this
+        // thread.
+        while (!forced
+                && own.getCamelContext().isStarted()
+                && !Thread.currentThread().isInterrupted()
+                && own.getConsumer() instanceof ShutdownAware consumer
+                && consumer.getPendingExchangesSize() > 0) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
     }
 
     @Override
