@@ -28,7 +28,7 @@
   <dependencies>
     <dependency>
       <groupId>io.github.mssqlcdc</groupId>
-      <artifactId>camel-mssql-cdc-component</artifactId>
+      <artifactId>camel-mssql-cdc-replica</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.camel.springboot</groupId>

@@ -12,12 +12,16 @@
 
   <artifactId>camel-mssql-cdc-kamelets</artifactId>
   <name>camel-mssql-cdc-kamelets</name>
-  <description>A source Kamelet for SQL Server CDC, and sinks for JMS, files and HTTP</description>
+  <description>A source Kamelet for SQL Server CDC, and sinks for JMS, files, HTTP and a replica</description>
 
   <dependencies>
     <dependency>
       <groupId>io.github.mssqlcdc</groupId>
-      <artifactId>camel-mssql-cdc-component</artifactId>
+      <artifactId>camel-mssql-cdc-replica</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.camel</groupId>
@@ -74,6 +78,11 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-direct</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

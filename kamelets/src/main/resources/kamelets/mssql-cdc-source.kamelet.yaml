@@ -169,7 +169,7 @@ spec:
         default: "1s"
       checkpointTable:
         title: Checkpoint Table
-        description: The table of the checkpoint, created if it is missing. By default dbo.cdc_checkpoints.
+        description: The table of the checkpoint, created if it is missing. By default dbo.cdc_checkpoints; with checkpointDataSource, cdc_checkpoints.
         type: string
       checkpointDatabaseName:
         title: Checkpoint Database Name
@@ -199,6 +199,15 @@ spec:
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
+      checkpointDataSource:
+        title: Checkpoint Data Source
+        description: The name of a DataSource bean for the table, instead of a server and a login.
+        type: string
+      transacted:
+        title: Transacted
+        description: Whether the checkpoint commits in one transaction with what the route writes to checkpointDataSource.
+        type: boolean
+        default: false
       checkpointFile:
         title: Checkpoint File
         description: A file on a durable volume, instead of the table.
@@ -264,6 +273,8 @@ spec:
           options[checkpointInstanceName]: "={{?checkpointInstanceName}}"
           options[checkpointUsername]: "={{?checkpointUsername}}"
           options[checkpoint.password]: "={{?checkpoint.password}}"
+          options[checkpointDataSource]: "={{?checkpointDataSource}}"
+          options[transacted]: "={{transacted}}"
           options[checkpointFile]: "={{?checkpointFile}}"
           options[idempotentRepository]: "={{?idempotentRepository}}"
       # An mssql-cdc endpoint, with DataSources that are built from the properties.

@@ -45,6 +45,11 @@ record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store
                       idempotentRepository=#<bean>, any Camel IdempotentRepository that is durable""");
         }
         String name = name(options, table != null);
+        if (options.isTransacted()
+                && (table == null || (options.getCheckpointDataSource() == null && options.getJdbcUrl() != null))) {
+            throw new SetupException(
+                    "transacted=true saves the checkpoint in the database that the route writes to. Set checkpointDataSource=#<bean>, checkpointTable and checkpointName.");
+        }
         if (table != null) {
             return inTable(context, options, source, table, name);
         }
@@ -62,12 +67,13 @@ record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store
     private static CheckpointLocation inTable(
             CamelContext context, MssqlCdcConfiguration options, DataSource source, String text, String name) {
         TableName table = Names.oneTable("checkpointTable", text);
+        boolean bare = Names.parse("checkpointTable", text).get(0).size() == 1;
         DataSource own = options.getCheckpointDataSource();
         DataSource database = own == null ? source : own;
         Object address = own == null && options.getJdbcUrl() != null ? options.getJdbcUrl() : database;
         return new CheckpointLocation(
                 List.of(context, address, (table.quoted() + name).toLowerCase(Locale.ROOT)),
-                () -> STORES.table(database, table, name));
+                () -> STORES.table(database, bare ? null : table.schema(), table.name(), name, options.isTransacted()));
     }
 
     private static String name(MssqlCdcConfiguration options, boolean required) {

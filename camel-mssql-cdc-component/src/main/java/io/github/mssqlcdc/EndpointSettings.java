@@ -75,6 +75,10 @@ record EndpointSettings(
             throw new SetupException(
                     "concurrency and groupBy cannot be combined, because a group holds many keys. Choose one.");
         }
+        if (lanes > 1 && options.isTransacted()) {
+            throw new SetupException(
+                    "concurrency and transacted cannot be combined, because a transaction belongs to one thread. For speed, use groupBy=batch.");
+        }
         return lanes;
     }
 

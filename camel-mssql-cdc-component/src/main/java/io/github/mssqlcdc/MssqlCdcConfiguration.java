@@ -99,14 +99,21 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     @UriParam(
             label = "checkpoint",
-            description = "A SQL Server table that keeps the checkpoint, created if it is missing. It needs"
-                    + " checkpointName.")
+            description = "A table that keeps the checkpoint, created if it is missing. It needs checkpointName.")
     private @Nullable String checkpointTable;
 
     @UriParam(
             label = "checkpoint",
-            description = "The database of checkpointTable, if that is not the source database.")
+            description =
+                    "The database of checkpointTable, if that is not the source database: SQL Server, PostgreSQL or DuckDB.")
     private @Nullable DataSource checkpointDataSource;
+
+    @UriParam(
+            label = "checkpoint",
+            defaultValue = "false",
+            description =
+                    "Whether each Exchange runs in a transaction on checkpointDataSource that also saves the checkpoint, so that what the route writes there happens exactly once.")
+    private boolean transacted;
 
     @UriParam(
             label = "checkpoint",
@@ -346,6 +353,14 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     public void setCheckpointDataSource(@Nullable DataSource checkpointDataSource) {
         this.checkpointDataSource = checkpointDataSource;
+    }
+
+    public boolean isTransacted() {
+        return transacted;
+    }
+
+    public void setTransacted(boolean transacted) {
+        this.transacted = transacted;
     }
 
     public @Nullable String getCheckpointName() {

@@ -13,6 +13,7 @@ import io.github.mssqlcdc.monitor.StatusHealthCheck;
 import io.github.mssqlcdc.route.CallingRoute;
 import io.github.mssqlcdc.route.ExchangeSender;
 import io.github.mssqlcdc.route.JobStopper;
+import io.github.mssqlcdc.route.SendOptions;
 import io.github.mssqlcdc.sqlserver.ServerErrors;
 import io.github.mssqlcdc.support.Clock;
 import java.util.Objects;
@@ -120,14 +121,16 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     }
 
     private ChangeEngine newEngine(CamelContext context) {
-        ExchangeSender sink = new ExchangeSender(
-                this,
-                settings.bodyFormat(),
-                settings.reading().groupBy() != GroupBy.CHANGE,
-                defaultExceptionHandler.equals(getExceptionHandler()));
-        sink.verify(context.getRoute(getRouteId()));
         Checkpointer checkpointer = new Checkpointer(
                 settings.checkpoint().store().get(), settings.checkpointInterval(), ServerErrors::ofCheckpoint, clock);
+        SendOptions sending = new SendOptions(
+                settings.bodyFormat(),
+                settings.reading().groupBy() != GroupBy.CHANGE,
+                settings.delivery().concurrency() > 1,
+                settings.reading().snapshotMarkers(),
+                checkpointer.isTransacted());
+        ExchangeSender sink = new ExchangeSender(this, sending, defaultExceptionHandler.equals(getExceptionHandler()));
+        sink.verify(context.getRoute(getRouteId()));
         return new ChangeEngine(new EngineParts(
                 settings.strategy().open(settings.source(), settings.reading(), clock),
                 settings.reading(),

@@ -87,6 +87,7 @@ class ArchitectureTest {
                         .filter(type -> !type.getPackageName().equals(ROOT) && !isUsedElsewhere(type))
                         .map(JavaClass::getSimpleName))
                 .containsExactlyInAnyOrder(
+                        "Delivery",
                         "FileCheckpointRepository",
                         "JdbcCheckpointRepository",
                         "KeyText",

@@ -48,6 +48,7 @@ public final class Benchmark {
             rates.lanes();
             rates.shapes();
             results.idleStatements().putAll(idle.get());
+            new Replicas(options, clients, results.samples()).measure();
             rates.snapshot();
             rates.backlog();
         } finally {

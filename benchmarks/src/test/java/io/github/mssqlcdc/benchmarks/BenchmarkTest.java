@@ -30,6 +30,25 @@ class BenchmarkTest {
     }
 
     @Test
+    void bothSinksFillTheReplica(@TempDir Path output) throws Exception {
+        Benchmark.run(Options.parse(List.of(
+                "--only",
+                "replica-ours,replica-debezium",
+                "--runs",
+                "1",
+                "--changes",
+                "12000",
+                "--output",
+                output.toString())));
+
+        assertThat(new ObjectMapper()
+                        .readTree(output.resolve("results.json").toFile())
+                        .get("replicaVsDebezium")
+                        .asDouble())
+                .isPositive();
+    }
+
+    @Test
     void refusesAnUnknownName() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Options.parse(List.of("--only", "ours,theirs")))

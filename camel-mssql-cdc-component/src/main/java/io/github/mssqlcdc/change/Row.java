@@ -61,6 +61,12 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
         return values;
     }
 
+    /** Whether it is sure to hold just what these values say. False once a route may have changed it. */
+    @SuppressWarnings("ReferenceEquality") // The array is the row's identity.
+    public boolean isStill(@Nullable Object[] original) {
+        return copy == null && values == original;
+    }
+
     @Override
     public @Nullable Object get(Object name) {
         Map<String, @Nullable Object> map = copy;

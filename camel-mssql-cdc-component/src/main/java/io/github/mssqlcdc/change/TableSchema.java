@@ -28,6 +28,7 @@ public final class TableSchema {
     private final @Nullable String captureInstance;
     private final List<Column> columns;
     private final List<ColumnType> types;
+    private final List<Field> fields;
     private final String[] names;
     private final int[] ordinals;
     private final int[] key;
@@ -36,9 +37,10 @@ public final class TableSchema {
     private final Row.Layout partitionLayout;
 
     /**
-     * A column, its type, and its bit in an update mask, from 1.
+     * A column, its type, its collation if it has one, and its bit in an update mask, from 1.
      */
-    public record Field(Column column, ColumnType type, int ordinal) {}
+    public record Field(
+            Column column, ColumnType type, @Nullable String collation, int ordinal) {}
 
     /**
      * Makes the schema of a table.
@@ -60,6 +62,7 @@ public final class TableSchema {
         this.captureInstance = captureInstance;
         this.columns = fields.stream().map(Field::column).toList();
         this.types = fields.stream().map(Field::type).toList();
+        this.fields = List.copyOf(fields);
         this.names = columns.stream().map(Column::name).toArray(String[]::new);
         this.ordinals = fields.stream().mapToInt(Field::ordinal).toArray();
         this.key = key.clone();
@@ -93,6 +96,16 @@ public final class TableSchema {
     /** In the order of {@link #columns()}. */
     public List<ColumnType> types() {
         return types;
+    }
+
+    /** In the order of {@link #columns()}. */
+    public List<Field> fields() {
+        return fields;
+    }
+
+    /** Where the key's columns are among the others; empty for a table without a key. */
+    public int[] keyIndexes() {
+        return key.clone();
     }
 
     /** A new row in which no value is supplied. */

@@ -30,6 +30,11 @@ public interface CheckpointStore extends AutoCloseable {
         return false;
     }
 
+    /** Null unless the checkpoint is saved in the route's own transactions. */
+    default @Nullable TransactedStore transactions() {
+        return null;
+    }
+
     @Override
     void close();
 }

@@ -1,12 +1,12 @@
 package io.github.mssqlcdc.checkpoint;
 
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.change.TableName;
 import java.nio.file.Path;
 import javax.sql.DataSource;
 import org.apache.camel.processor.idempotent.jdbc.JdbcOrphanLockAwareIdempotentRepository;
 import org.apache.camel.spi.IdempotentRepository;
 import org.apache.camel.support.processor.idempotent.FileIdempotentRepository;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the store that a checkpoint option stands for. */
 public record CheckpointStores(PositionParser positions) {
@@ -14,9 +14,17 @@ public record CheckpointStores(PositionParser positions) {
         return new RecordStore(new FileCheckpointRepository(file), true, name, place(name, file), positions);
     }
 
-    public CheckpointStore table(DataSource dataSource, TableName table, String name) {
-        JdbcCheckpointRepository repository = new JdbcCheckpointRepository(dataSource, table.schema(), table.name());
-        return new RecordStore(repository, true, name, place(name, "table " + table), positions);
+    /** Without a schema, the table is in the database's default one. */
+    public CheckpointStore table(
+            DataSource dataSource, @Nullable String schema, String table, String name, boolean transacted) {
+        KeptConnection connection = new KeptConnection(dataSource, transacted);
+        RecordStore store = new RecordStore(
+                new JdbcCheckpointRepository(connection, schema, table),
+                true,
+                name,
+                place(name, "table " + (schema == null ? "" : schema + ".") + table),
+                positions);
+        return transacted ? new TransactedStore(store, connection) : store;
     }
 
     /** The user's repository is started if need be, and never stopped or cleared. */

@@ -3,10 +3,12 @@ package io.github.mssqlcdc.checkpoint;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.support.Clock;
+import io.github.mssqlcdc.support.Savepoints;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,10 @@ public final class Checkpointer {
     private volatile @Nullable Throwable failure;
     private volatile long savedAt;
     private volatile boolean closed;
+
+    // A transaction has the store's connection; and one has ended in a way that leaves open what is stored.
+    private boolean inTransaction;
+    private volatile boolean inDoubt;
 
     /** Makes one whose store's own exceptions pass through a function that tells outages from wrong settings. */
     public Checkpointer(CheckpointStore store, Duration interval, UnaryOperator<RuntimeException> errors, Clock clock) {
@@ -106,6 +112,70 @@ public final class Checkpointer {
         done = checkpoint;
     }
 
+    public boolean isTransacted() {
+        return store.transactions() != null;
+    }
+
+    /**
+     * Runs a delivery. If the checkpoint is transacted, that is in a transaction which saves the checkpoint after it. If this throws, read on
+     * from {@link #settled()}.
+     *
+     * @param delivery gets the savepoints of the transaction, if there is one. It returns null, or how it has failed
+     * @return likewise
+     */
+    public @Nullable String deliver(Checkpoint after, Function<@Nullable Savepoints, @Nullable String> delivery) {
+        TransactedStore transactions = store.transactions();
+        if (transactions == null) {
+            return delivery.apply(null);
+        }
+        synchronized (this) {
+            requireOpen();
+            inTransaction = true;
+            inDoubt = true;
+        }
+        try {
+            String failed = transactions.commit(after, delivery, () -> closed);
+            synchronized (this) {
+                if (failed == null) {
+                    nowSaved(after);
+                }
+                inDoubt = false;
+            }
+            return failed;
+        } catch (RuntimeException e) {
+            throw errors.apply(e);
+        } finally {
+            endTransaction();
+        }
+    }
+
+    private synchronized void endTransaction() {
+        inTransaction = false;
+        if (closed) {
+            store.close();
+        }
+    }
+
+    private void nowSaved(Checkpoint checkpoint) {
+        done = checkpoint;
+        saved = checkpoint;
+        savedAt = clock.nanos();
+    }
+
+    /** The last finished checkpoint. After a commit whose answer was lost, only the store can tell which that is. */
+    public synchronized @Nullable Checkpoint settled() {
+        if (inDoubt && !inTransaction) {
+            requireOpen();
+            try {
+                nowSaved(Objects.requireNonNull(store.transactions()).reload());
+            } catch (RuntimeException e) {
+                throw errors.apply(e);
+            }
+            inDoubt = false;
+        }
+        return done;
+    }
+
     /** Saves if the timer is behind, or the lease is about to end. Call before each delivery. */
     public void saveIfDue() {
         if (failure == null && clock.hasPassed(overdueAfter, savedAt)) {
@@ -152,7 +222,7 @@ public final class Checkpointer {
     /** Returns whether the finished checkpoint is now saved. If not, {@link #verify()} says why. */
     public synchronized boolean save() {
         Checkpoint checkpoint = done;
-        if (checkpoint == null || closed || failure instanceof HaltException) {
+        if (checkpoint == null || closed || inDoubt || failure instanceof HaltException) {
             return false;
         }
         try {
@@ -189,14 +259,20 @@ public final class Checkpointer {
     public synchronized void close() {
         // An interrupt from a forced shutdown would close the file in the middle of the write.
         boolean interrupted = Thread.interrupted();
-        try (store) {
+        try {
             if (!closed
+                    && !inDoubt
                     && !Objects.equals(done, saved)
                     && !saveOnAnyConnection()
                     && !(failure instanceof HaltException)) {
                 throwFailure();
             }
         } finally {
+            // A transaction that has outlived the stop is rolled back when its Exchange ends, and closes the store
+            // then.
+            if (!inTransaction) {
+                store.close();
+            }
             closed = true;
             if (interrupted) {
                 Thread.currentThread().interrupt();

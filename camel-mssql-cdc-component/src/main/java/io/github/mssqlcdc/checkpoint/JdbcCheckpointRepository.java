@@ -1,8 +1,8 @@
 package io.github.mssqlcdc.checkpoint;
 
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.UnavailableException;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -11,64 +11,72 @@ import org.apache.camel.processor.idempotent.jdbc.JdbcMessageIdRepository;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.DuplicateKeyException;
 
 /**
- * An idempotent repository in a SQL Server table, which it creates if it is missing. It keeps one connection while it is
+ * An idempotent repository in a table of SQL Server, PostgreSQL or DuckDB, which it creates if it is missing. It keeps one connection while it is
  * started, and never joins a route's transaction.
  */
 public final class JdbcCheckpointRepository extends JdbcMessageIdRepository implements RecordRepository {
-    // Camel's own DDL has a TIMESTAMP column, which in T-SQL is a rowversion and refuses every insert.
-    private static final String CREATE =
-            "CREATE TABLE %s (processorName nvarchar(100) NOT NULL, messageId nvarchar(255)"
-                    + " NOT NULL, createdAt datetime2(3) NOT NULL, content nvarchar(max) NULL, PRIMARY KEY (processorName, messageId))";
-    private static final String TABLE_ID = "SELECT OBJECT_ID(?, 'U')";
     private static final String KEY = " WHERE processorName = ? AND messageId = ?";
     private static final String PROCESSOR = "mssql-cdc";
 
     private final KeptConnection connection;
-    private final String table;
+    private final @Nullable String schema;
+    private final String name;
+
+    // Known once it has started.
+    private CheckpointDialect dialect = CheckpointDialect.SQL_SERVER;
+    private String table = "";
 
     /**
      * Makes a repository.
      *
-     * @param dataSource a SQL Server database
+     * @param dataSource the database
      * @param schema the table's schema, without brackets
      * @param name the table's name, without brackets
      */
     public JdbcCheckpointRepository(DataSource dataSource, String schema, String name) {
-        this(new KeptConnection(dataSource), new TableName(schema, name).quoted());
+        this(new KeptConnection(dataSource, false), schema, name);
     }
 
-    private JdbcCheckpointRepository(KeptConnection connection, String table) {
+    JdbcCheckpointRepository(KeptConnection connection, @Nullable String schema, String name) {
         super(connection, PROCESSOR);
         this.connection = connection;
-        this.table = table;
-        setQueryString("SELECT COUNT(*) FROM " + table + KEY);
-        setInsertString("INSERT INTO " + table + " (processorName, messageId, createdAt) VALUES (?, ?, ?)");
-        setDeleteString("DELETE FROM " + table + KEY);
-        setClearString("DELETE FROM " + table + " WHERE processorName = ?");
+        this.schema = schema;
+        this.name = name;
     }
 
     @Override
     protected void doStart() {
-        if (tableExists()) {
+        CheckpointDialect.Table found =
+                connection.use(() -> Objects.requireNonNull(jdbcTemplate.execute((Connection open) -> {
+                    dialect = CheckpointDialect.of(open);
+                    return dialect.table(open, schema, name);
+                })));
+        table = found.quoted();
+        setQueryString("SELECT COUNT(*) FROM " + table + KEY);
+        setInsertString("INSERT INTO " + table + " (processorName, messageId, createdAt) VALUES (?, ?, ?)");
+        setDeleteString("DELETE FROM " + table + KEY);
+        setClearString("DELETE FROM " + table + " WHERE processorName = ?");
+        if (exists(found)) {
             return;
         }
         try {
-            connection.use(() -> jdbcTemplate.update(CREATE.formatted(table)));
+            connection.use(() -> dialect.create(jdbcTemplate, found));
         } catch (DataAccessException e) {
             // Another consumer may have been quicker.
-            if (!tableExists()) {
+            if (!exists(found)) {
                 throw new IllegalStateException(
                         "Cannot create the checkpoint table. Run this, and grant SELECT, INSERT and UPDATE on it: "
-                                + CREATE.formatted(table) + ";",
+                                + dialect.definition(found) + ";",
                         e);
             }
         }
     }
 
-    private boolean tableExists() {
-        return connection.use(() -> jdbcTemplate.queryForObject(TABLE_ID, Integer.class, table) != null);
+    private boolean exists(CheckpointDialect.Table found) {
+        return connection.use(() -> dialect.exists(jdbcTemplate, found));
     }
 
     @Override
@@ -79,7 +87,7 @@ public final class JdbcCheckpointRepository extends JdbcMessageIdRepository impl
     @Override
     public @Nullable String find(String key) {
         List<String> texts = connection.use(() -> jdbcTemplate.query(
-                "SELECT messageId, COALESCE(content, N'') FROM " + table + KEY,
+                "SELECT messageId, COALESCE(content, '') FROM " + table + KEY,
                 (row, number) -> {
                     String stored = row.getString(1);
                     if (!key.equals(stored)) {
@@ -99,20 +107,16 @@ public final class JdbcCheckpointRepository extends JdbcMessageIdRepository impl
         if (expected == null) {
             return connection.use(() -> insertText(key, text));
         }
-        String update = "UPDATE " + table + " SET content = ?, createdAt = SYSUTCDATETIME()" + KEY
-                + " AND COALESCE(content, N'') = ?";
-        // The count of updated rows is not to be had on a server that sets NOCOUNT for every session.
-        return connection.use(() -> Objects.equals(
-                jdbcTemplate.queryForObject(
-                        update + "; SELECT @@ROWCOUNT", Integer.class, text, PROCESSOR, key, expected),
-                1));
+        String update = "UPDATE " + table + " SET content = ?, createdAt = " + dialect.now() + KEY
+                + " AND COALESCE(content, '') = ?";
+        return connection.use(() -> dialect.update(jdbcTemplate, update, text, PROCESSOR, key, expected) == 1);
     }
 
     @Override
     public String update(String key, Function<@Nullable String, String> change) {
         return connection.use(() -> Objects.requireNonNull(transactionTemplate.execute(transaction -> {
             // The row stays locked until the commit.
-            jdbcTemplate.update("UPDATE " + table + " SET createdAt = SYSUTCDATETIME()" + KEY, PROCESSOR, key);
+            jdbcTemplate.update("UPDATE " + table + " SET createdAt = " + dialect.now() + KEY, PROCESSOR, key);
             String found = find(key);
             String text = change.apply(found);
             if (!replace(key, found, text)) {
@@ -125,14 +129,15 @@ public final class JdbcCheckpointRepository extends JdbcMessageIdRepository impl
     private boolean insertText(String key, String text) {
         try {
             jdbcTemplate.update(
-                    "INSERT INTO " + table
-                            + " (processorName, messageId, createdAt, content) VALUES (?, ?, SYSUTCDATETIME(), ?)",
+                    "INSERT INTO " + table + " (processorName, messageId, createdAt, content) VALUES (?, ?, "
+                            + dialect.now() + ", ?)",
                     PROCESSOR,
                     key,
                     text);
             return true;
         } catch (DataIntegrityViolationException e) {
-            if (queryForInt(key) == 0) {
+            // PostgreSQL answers nothing more in a transaction that has failed.
+            if (!(e instanceof DuplicateKeyException) && queryForInt(key) == 0) {
                 throw e;
             }
             return false;

@@ -69,6 +69,35 @@ final class RecordStore implements CheckpointStore {
         held = checkpoint;
     }
 
+    /** Saves only over what this store last wrote or read. Returns false if that is no longer there. */
+    boolean saveIfUnchanged(Checkpoint checkpoint) {
+        String text = CheckpointJson.write(checkpoint, owner);
+        if (!repository.replace(name, stored, text)) {
+            return false;
+        }
+        stored = text;
+        held = checkpoint;
+        return true;
+    }
+
+    /** The record as this store last wrote or read it. */
+    @Nullable
+    String text() {
+        return stored;
+    }
+
+    /** What is stored, once any write that is under way has ended. Throws if another consumer has taken over. */
+    Checkpoint reload() {
+        stored = repository.update(name, text -> {
+            if (text == null || !text.contains(owner)) {
+                throw fenced();
+            }
+            return text;
+        });
+        held = CheckpointJson.read(stored, place, positions).checkpoint();
+        return held;
+    }
+
     @Override
     public void confirm() {
         String found = repository.find(name);

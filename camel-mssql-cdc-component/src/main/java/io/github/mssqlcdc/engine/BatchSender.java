@@ -39,7 +39,10 @@ final class BatchSender {
                 return false;
             }
             delivery.beginAttempt();
-            failure = parts.sink().send(delivery.batch, delivery.index, delivery.size);
+            failure = parts.checkpointer()
+                    .deliver(
+                            delivery.batch.checkpoint(),
+                            savepoints -> parts.sink().send(delivery.batch, delivery.index, delivery.size, savepoints));
         } finally {
             parts.inFlight().remove(delivery);
             // An interrupt that is left now was meant for the sink. A stop does not rely on one.

@@ -194,7 +194,7 @@ public final class ChangeEngine implements AutoCloseable {
             status.waitingFor(earlier);
             return null;
         }
-        Checkpoint from = checkpointer.done() == null ? awaitConnection(state::isRunning) : checkpointer.done();
+        Checkpoint from = checkpointer.done() == null ? awaitConnection(state::isRunning) : checkpointer.settled();
         loop = from == null ? null : new DeliveryLoop(parts, state, sourceThread, from);
         return loop;
     }
@@ -231,7 +231,7 @@ public final class ChangeEngine implements AutoCloseable {
     }
 
     private void apply(OperatorCommand command) throws InterruptedException {
-        Checkpoint done = checkpointer.done();
+        Checkpoint done = checkpointer.settled();
         if (done == null) {
             throw new UnavailableException(
                     "The consumer has not connected yet. " + status.current().reason());

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.engine;
 
 import io.github.mssqlcdc.source.ChangeBatch;
+import io.github.mssqlcdc.support.Savepoints;
 import org.jspecify.annotations.Nullable;
 
 /** Where the engine delivers. With lanes, several threads call it at once. */
@@ -10,9 +11,13 @@ public interface ChangeSink {
      *
      * @param index the batch's place among those of its poll
      * @param size how many batches that poll has
+     * @param savepoints of the transaction that is open on this thread; null if there is none
      * @return null if the batch is done; otherwise the kind of failure, with no value of a row in it
      * @throws io.github.mssqlcdc.change.HaltException if the sink can never take it safely
      */
     @Nullable
-    String send(ChangeBatch batch, int index, int size);
+    String send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints);
+
+    /** Whether it wants the bounds of every snapshot, also of those that have no markers. */
+    boolean followsSnapshots();
 }

@@ -121,7 +121,8 @@ final class DeliveryLoop {
         if (lanes != null && !(lanes.awaitEmpty() && state.isRunning())) {
             return false;
         }
-        if (!batch.changes().isEmpty()) {
+        if (!batch.changes().isEmpty()
+                || (batch.boundary() != null && parts.sink().followsSnapshots())) {
             current = delivery;
             if (!delivery.backoff.isDue() || !sender.attempt(delivery)) {
                 return false;

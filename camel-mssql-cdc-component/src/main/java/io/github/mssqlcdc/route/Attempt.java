@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.change.HaltException;
+import io.github.mssqlcdc.support.Savepoints;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Route;
 import org.apache.camel.spi.UnitOfWork;
+import org.apache.camel.support.ExchangeHelper;
 import org.apache.camel.support.UnitOfWorkHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class Attempt implements AsyncCallback {
     private final Exchange root;
     private final @Nullable GroupParts parts;
     private final RouteCheck check;
+    private final @Nullable Savepoints savepoints;
     private final Thread waiter = Thread.currentThread();
 
     // Most routes make no copy, so these are made on demand.
@@ -47,7 +50,8 @@ final class Attempt implements AsyncCallback {
     private @Nullable Failure failure;
     private @Nullable String refusal;
 
-    Attempt(Exchange root, @Nullable GroupParts parts, RouteCheck check) {
+    Attempt(Exchange root, @Nullable GroupParts parts, RouteCheck check, @Nullable Savepoints savepoints) {
+        this.savepoints = savepoints;
         this.root = root;
         this.parts = parts;
         this.check = check;
@@ -155,6 +159,19 @@ final class Attempt implements AsyncCallback {
         }
     }
 
+    /** Begins a step of the transaction; null if there is none. A step on another thread would write outside it, and is refused. */
+    Savepoints.@Nullable Step beginStep(Object step, Exchange exchange) {
+        if (savepoints == null) {
+            return null;
+        }
+        if (!Thread.currentThread().equals(waiter)) {
+            refuse(RouteCheck.refusal(List.of("a step of route " + ExchangeHelper.getRouteId(exchange)
+                    + UnsafeSteps.LEAVES_TRANSACTION + "Make the step before it synchronous.")));
+            throw new RejectedExecutionException("The step is not on the transaction's thread");
+        }
+        return savepoints.begin(step, Boolean.TRUE.equals(exchange.getMessage().getHeader(Exchange.REDELIVERED)));
+    }
+
     private synchronized void refuse(String why) {
         refusal = why;
     }
@@ -234,7 +251,7 @@ final class Attempt implements AsyncCallback {
     }
 
     void sending(Exchange exchange, Endpoint endpoint, TrackedExchange sender) {
-        String why = RouteCheck.refusal(endpoint);
+        String why = check.refusal(endpoint);
         if (why != null) {
             refuse(why);
         }

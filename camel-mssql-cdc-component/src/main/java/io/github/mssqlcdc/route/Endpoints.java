@@ -27,7 +27,7 @@ final class Endpoints {
     private Endpoints() {}
 
     /** The endpoint behind ref: and interceptSendToEndpoint. */
-    private static Endpoint unwrap(Endpoint endpoint) {
+    static Endpoint unwrap(Endpoint endpoint) {
         if (endpoint instanceof InterceptSendToEndpoint intercepted) {
             return unwrap(intercepted.getOriginalEndpoint());
         }

@@ -4,9 +4,11 @@ import io.github.mssqlcdc.MssqlCdcConstants;
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.engine.ChangeSink;
 import io.github.mssqlcdc.format.BodyFormat;
 import io.github.mssqlcdc.source.ChangeBatch;
+import io.github.mssqlcdc.support.Savepoints;
 import java.util.List;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
@@ -26,25 +28,30 @@ public final class ExchangeSender implements ChangeSink {
     private final AsyncProcessor route;
     private final BodyFormat format;
     private final boolean grouped;
+    private final SendOptions options;
     private final RouteCheck check;
     private final @Nullable ExceptionHandler ownHandler;
     private final ExceptionHandler camelLog;
     // The first change of that group. Groups have no lanes, so one thread uses it.
     private @Nullable Change failedWithUnknownParts;
 
+    /** A batch's place in its poll, and its transaction. */
+    private record Turn(int index, int size, @Nullable Savepoints savepoints) {}
+
     /**
      * Makes one for a run of the consumer.
      *
-     * @param grouped whether the body is a list of changes
+     *
      * @param defaultHandler whether the consumer still has the exception handler that Camel gave it
      */
-    public ExchangeSender(DefaultConsumer consumer, BodyFormat format, boolean grouped, boolean defaultHandler) {
+    public ExchangeSender(DefaultConsumer consumer, SendOptions options, boolean defaultHandler) {
         CamelContext context = consumer.getEndpoint().getCamelContext();
         this.consumer = consumer;
         this.route = consumer.getAsyncProcessor();
-        this.format = format;
-        this.grouped = grouped;
-        this.check = new RouteCheck(context);
+        this.options = options;
+        this.format = options.format();
+        this.grouped = options.grouped();
+        this.check = new RouteCheck(context, options.transacted());
         // The bridge would run the route's onException a second time.
         ExceptionHandler handler = consumer.getExceptionHandler();
         this.ownHandler = defaultHandler || handler instanceof BridgeExceptionHandlerToErrorHandler ? null : handler;
@@ -62,14 +69,27 @@ public final class ExchangeSender implements ChangeSink {
     }
 
     @Override
-    public @Nullable String send(ChangeBatch batch, int index, int size) {
+    public boolean followsSnapshots() {
+        return !check.snapshotListeners().isEmpty();
+    }
+
+    @Override
+    public @Nullable String send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints) {
+        Turn turn = new Turn(index, size, savepoints);
         try {
-            return grouped ? sendGroup(batch.changes(), "", index, size) : send(batch.changes(), null, "", index, size);
+            String failure = batch.changes().isEmpty()
+                    ? null
+                    : grouped ? sendGroup(batch.changes(), "", turn) : send(batch.changes(), null, "", turn);
+            SnapshotBoundary boundary = batch.boundary();
+            if (failure == null && boundary != null) {
+                check.snapshotListeners().forEach(listener -> listener.onBoundary(boundary));
+            }
+            return failure;
         } catch (HaltException e) {
             throw e;
         } catch (RuntimeException | Error e) {
             // Such as a body that does not fit the heap. It is this batch that fails, and an operator may skip it.
-            return e.getClass().getName();
+            return new Failure(e, false).kind();
         }
     }
 
@@ -78,7 +98,7 @@ public final class ExchangeSender implements ChangeSink {
      *
      * @param idSuffix tells a group that follows from the one before it, which had the same last change
      */
-    private @Nullable String sendGroup(List<Change> group, String idSuffix, int index, int size) {
+    private @Nullable String sendGroup(List<Change> group, String idSuffix, Turn turn) {
         List<Change> rest = group;
         // Parts that nothing identifies have no headers, which may be why they failed. Alone, each change is its own
         // part.
@@ -87,7 +107,7 @@ public final class ExchangeSender implements ChangeSink {
             GroupParts parts = new GroupParts(rest);
             // The shorter the rest, the later its id sorts.
             String suffix = rest.size() == group.size() ? idSuffix : "-%08x".formatted(-rest.size());
-            String failure = send(rest, parts, suffix, index, size);
+            String failure = send(rest, parts, suffix, turn);
             if (failure != null) {
                 failedWithUnknownParts = parts.hasUnknownParts() ? group.get(0) : null;
                 return failure;
@@ -96,7 +116,7 @@ public final class ExchangeSender implements ChangeSink {
             rest = parts.unreached();
         }
         for (Change change : rest) {
-            String failure = sendGroup(List.of(change), "-alone", index, size);
+            String failure = sendGroup(List.of(change), "-alone", turn);
             if (failure != null) {
                 return failure;
             }
@@ -104,8 +124,7 @@ public final class ExchangeSender implements ChangeSink {
         return null;
     }
 
-    private @Nullable String send(
-            List<Change> changes, @Nullable GroupParts parts, String idSuffix, int index, int size) {
+    private @Nullable String send(List<Change> changes, @Nullable GroupParts parts, String idSuffix, Turn turn) {
         Exchange exchange = consumer.createExchange(false);
         Change last = changes.get(changes.size() - 1);
         Message message = new ChangeMessage(exchange, last, grouped);
@@ -117,10 +136,13 @@ public final class ExchangeSender implements ChangeSink {
         exchange.setIn(message);
         // A pooled Exchange keeps this from its last use.
         exchange.getExchangeExtension().setFailureHandled(false);
-        exchange.setProperty(ExchangePropertyKey.BATCH_INDEX, index);
-        exchange.setProperty(ExchangePropertyKey.BATCH_SIZE, size);
-        exchange.setProperty(ExchangePropertyKey.BATCH_COMPLETE, index == size - 1);
-        Failure failure = new Attempt(exchange, parts, check).run(route);
+        exchange.setProperty(ExchangePropertyKey.BATCH_INDEX, turn.index);
+        exchange.setProperty(ExchangePropertyKey.BATCH_SIZE, turn.size);
+        exchange.setProperty(ExchangePropertyKey.BATCH_COMPLETE, turn.index == turn.size - 1);
+        // Camel then keeps the Exchange on this thread.
+        exchange.getExchangeExtension().setTransacted(turn.savepoints != null);
+        new Delivery(changes, options, check).attachTo(exchange);
+        Failure failure = new Attempt(exchange, parts, check, turn.savepoints).run(route);
         if (failure != null) {
             report(failure, exchange);
         }

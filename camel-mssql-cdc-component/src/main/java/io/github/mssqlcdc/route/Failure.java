@@ -1,5 +1,7 @@
 package io.github.mssqlcdc.route;
 
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.UnavailableException;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +20,11 @@ record Failure(@Nullable Throwable exception, boolean seenByErrorHandler) {
                 : null;
     }
 
-    /** Only an exception's class is told: its message is the route's, and may quote the row. */
+    /** Only the class of another's exception is told, because its message may quote the row. */
     String kind() {
+        if (exception instanceof SetupException || exception instanceof UnavailableException) {
+            return "this error: " + exception.getMessage();
+        }
         return exception == null ? "a rollback" : exception.getClass().getName();
     }
 

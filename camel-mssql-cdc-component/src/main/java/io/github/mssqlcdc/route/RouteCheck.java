@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.route;
 
+import io.github.mssqlcdc.change.SnapshotListener;
 import io.github.mssqlcdc.support.Texts;
 import java.util.Collection;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Channel;
@@ -33,11 +35,19 @@ import org.jspecify.annotations.Nullable;
 final class RouteCheck {
 
     private final CamelContext context;
+    private final boolean transacted;
+    private final Set<SnapshotListener> listeners = new CopyOnWriteArraySet<>();
     private final Map<Route, Optional<String>> ofChanges = new ConcurrentHashMap<>();
     private final Map<Route, Optional<String>> ofGroups = new ConcurrentHashMap<>();
 
-    RouteCheck(CamelContext context) {
+    RouteCheck(CamelContext context, boolean transacted) {
         this.context = context;
+        this.transacted = transacted;
+    }
+
+    /** Among the endpoints of the routes that have been checked. */
+    Set<SnapshotListener> snapshotListeners() {
+        return listeners;
     }
 
     /**
@@ -58,8 +68,14 @@ final class RouteCheck {
         return refusal.orElse(null);
     }
 
-    static @Nullable String refusal(Endpoint endpoint) {
-        String problem = UnsafeSteps.problem(endpoint);
+    private @Nullable String problem(Endpoint endpoint) {
+        String outside = transacted ? UnsafeSteps.outsideTransaction(endpoint) : null;
+        return outside == null ? UnsafeSteps.problem(endpoint) : outside;
+    }
+
+    @Nullable
+    String refusal(Endpoint endpoint) {
+        String problem = problem(endpoint);
         return problem == null ? null : refusal(List.of(problem));
     }
 
@@ -97,6 +113,7 @@ final class RouteCheck {
                 return;
             }
             add(route, UnsafeSteps.problem(context, step, grouped));
+            add(route, transacted ? UnsafeSteps.outsideTransaction(step) : null);
             if (step instanceof Channel channel) {
                 StepGuard.install(channel);
                 // Its error handler, and what intercepts it.
@@ -111,7 +128,10 @@ final class RouteCheck {
                 }
             }
             if (step instanceof SendProcessor send) {
-                add(route, UnsafeSteps.problem(send.getDestination()));
+                add(route, problem(send.getDestination()));
+                if (Endpoints.unwrap(send.getDestination()) instanceof SnapshotListener listener) {
+                    listeners.add(listener);
+                }
             }
             context.getRoutes().stream()
                     .filter(other -> leadsTo(step, other.getEndpoint()))

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.route;
 
+import io.github.mssqlcdc.support.Savepoints;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Channel;
@@ -77,6 +78,7 @@ final class StepGuard extends DelegateAsyncProcessor {
         private @Nullable Thread inside;
         private boolean calledBack;
         private @Nullable Runnable forgetKey;
+        private Savepoints.@Nullable Step step;
 
         Call(Exchange exchange, TrackedExchange tracked, AsyncCallback callback) {
             this.exchange = exchange;
@@ -88,6 +90,13 @@ final class StepGuard extends DelegateAsyncProcessor {
         boolean start() {
             if (circuitBreaker) {
                 exchange.removeProperty(ExchangePropertyKey.CIRCUIT_BREAKER_RESPONSE_REJECTED);
+            }
+            try {
+                step = tracked.attempt.beginStep(StepGuard.this, exchange);
+            } catch (RejectedExecutionException e) {
+                exchange.setRollbackOnly(true);
+                callback.done(true);
+                return true;
             }
             boolean sync = true;
             inside = Thread.currentThread();
@@ -143,6 +152,9 @@ final class StepGuard extends DelegateAsyncProcessor {
                 if (forgetKey != null && Failure.of(exchange) != null) {
                     // Camel keeps the key until the Exchange ends, and would skip its own redelivery as a duplicate.
                     forgetKey.run();
+                }
+                if (step != null) {
+                    step.end(exchange.getException() != null);
                 }
                 tracked.takeRollbackOf(exchange);
             } catch (RuntimeException | Error e) {

@@ -12,6 +12,7 @@ import org.apache.camel.processor.RecipientList;
 import org.apache.camel.processor.Resequencer;
 import org.apache.camel.processor.Splitter;
 import org.apache.camel.processor.StreamResequencer;
+import org.apache.camel.processor.ThreadsProcessor;
 import org.apache.camel.processor.aggregate.AggregateProcessor;
 import org.apache.camel.processor.aggregate.ShareUnitOfWorkAggregationStrategy;
 import org.apache.camel.processor.aggregate.UseLatestAggregationStrategy;
@@ -27,7 +28,29 @@ final class UnsafeSteps {
     static final String PARALLEL_SPLIT =
             " with parallelProcessing reorders the changes of a group. Remove parallelProcessing, or use the concurrency option in place of groupBy.";
 
+    static final String LEAVES_TRANSACTION =
+            " would run on another thread, outside the transaction of transacted=true. ";
+
     private UnsafeSteps() {}
+
+    /** Null for a step that keeps to the transaction. */
+    static @Nullable String outsideTransaction(Processor step) {
+        if (step instanceof ThreadsProcessor) {
+            return name("threads", step) + LEAVES_TRANSACTION + "Remove it.";
+        }
+        if ((step instanceof MulticastProcessor multicast && multicast.isParallelProcessing())
+                || (step instanceof RecipientList list && list.isParallelProcessing())) {
+            return name(eip(step), step) + " with parallelProcessing" + LEAVES_TRANSACTION + "Remove that option.";
+        }
+        return step instanceof IdempotentConsumer
+                ? name("idempotentConsumer", step)
+                        + " would keep the key of a change whose commit fails, and then drop it. Remove it: with transacted=true no change is written twice."
+                : null;
+    }
+
+    static @Nullable String outsideTransaction(Endpoint endpoint) {
+        return Endpoints.isQueue(endpoint) ? Endpoints.address(endpoint) + LEAVES_TRANSACTION + "Use direct:." : null;
+    }
 
     /**
      * Returns null for a safe step.

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.source;
 
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.GroupBy;
+import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +26,7 @@ final class BatchBuilder {
     }
 
     void add(Change change, Checkpoint after) {
-        if (groupBy == GroupBy.CHANGE || change.row().operation().isMarker()) {
-            endGroup();
+        if (groupBy == GroupBy.CHANGE) {
             batches.add(new ChangeBatch(List.of(change), after, null));
             return;
         }
@@ -38,6 +38,11 @@ final class BatchBuilder {
                 || (groupBy == GroupBy.TRANSACTION && change.lastInTransaction())) {
             endGroup();
         }
+    }
+
+    void addBoundary(SnapshotBoundary boundary, boolean withMarker, Checkpoint after) {
+        endGroup();
+        batches.add(new ChangeBatch(withMarker ? List.of(boundary.marker()) : List.of(), after, null, boundary));
     }
 
     void addCheckpoint(Checkpoint checkpoint, @Nullable String announcement) {

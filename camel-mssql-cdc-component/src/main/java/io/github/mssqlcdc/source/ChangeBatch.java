@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.source;
 
 import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,23 +11,28 @@ import org.jspecify.annotations.Nullable;
  * checkpoint. Each change carries its table's schema.
  *
  * @param announcement if not null, the checkpoint is saved before anything later is delivered, and this is then logged
+ * @param boundary where a snapshot begins or ends. Its marker is among the changes only if the route is to get it
  */
 public record ChangeBatch(
         List<Change> changes,
         Checkpoint checkpoint,
-        @Nullable String announcement) {
+        @Nullable String announcement,
+        @Nullable SnapshotBoundary boundary) {
+    ChangeBatch(List<Change> changes, Checkpoint checkpoint, @Nullable String announcement) {
+        this(changes, checkpoint, announcement, null);
+    }
+
     public Change last() {
-        return changes.get(changes.size() - 1);
+        return boundary == null ? changes.get(changes.size() - 1) : boundary.marker();
     }
 
     /** Whether all before it must be done before it starts, and it before any later one. */
     public boolean isBarrier() {
-        return announcement != null
-                || (!changes.isEmpty() && last().row().operation().isMarker());
+        return announcement != null || boundary != null;
     }
 
     /** Says which changes these are, and nothing of their values. */
     public String describe() {
-        return (changes.size() == 1 ? "" : "group of " + changes.size() + " that ends with the ") + last().row();
+        return (changes.size() <= 1 ? "" : "group of " + changes.size() + " that ends with the ") + last().row();
     }
 }

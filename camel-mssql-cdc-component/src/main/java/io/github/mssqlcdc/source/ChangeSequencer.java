@@ -5,6 +5,7 @@ import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Operation;
 import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +76,12 @@ final class ChangeSequencer {
         }
     }
 
-    /** Adds a snapshot row or a marker, between two transactions. */
+    void addBoundary(SnapshotBoundary boundary, boolean withMarker, Checkpoint after) {
+        release(null);
+        batches.addBoundary(boundary, withMarker, after);
+    }
+
+    /** Adds a snapshot row, between two transactions. */
     void add(Change change, Checkpoint after) {
         release(null);
         batches.add(change, after);

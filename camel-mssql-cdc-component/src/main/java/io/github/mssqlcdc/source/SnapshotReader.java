@@ -6,6 +6,7 @@ import io.github.mssqlcdc.change.Operation;
 import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.SnapshotCursor;
@@ -162,7 +163,7 @@ final class SnapshotReader {
         long rows = fetched.after == null ? 0 : fetched.after.rows();
         if (fetched.after == null) {
             checkpoint = checkpoint.withCursor(new SnapshotCursor(table, 0, List.of()));
-            addBoundary(markers ? ids.marker(Operation.SNAPSHOT_BEGIN) : null, checkpoint);
+            out.addBoundary(new SnapshotBoundary(ids.marker(Operation.SNAPSHOT_BEGIN), 0), markers, checkpoint);
         }
         for (Iterator<@Nullable Object[]> each = fetched.chunk.rows().iterator(); each.hasNext(); ) {
             @Nullable Object[] row = each.next();
@@ -177,18 +178,10 @@ final class SnapshotReader {
         current.progress.reach(rows, fetched.chunk.last());
         if (fetched.chunk.last()) {
             checkpoint = checkpoint.withSnapshot(one -> one.id() == table, TableState.PendingSnapshot.NONE);
-            addBoundary(markers ? ids.marker(Operation.SNAPSHOT_END) : null, checkpoint);
+            out.addBoundary(new SnapshotBoundary(ids.marker(Operation.SNAPSHOT_END), rows), markers, checkpoint);
             open = current.equals(open) ? null : open;
         }
         return checkpoint;
-    }
-
-    private void addBoundary(@Nullable Change marker, Checkpoint after) {
-        if (marker == null) {
-            out.addCheckpoint(after, null);
-        } else {
-            out.add(marker, after);
-        }
     }
 
     /** What the changes of one chunk share. Their ids sort after the stream's position, and before its next change. */

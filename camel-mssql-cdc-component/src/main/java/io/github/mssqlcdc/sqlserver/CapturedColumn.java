@@ -31,6 +31,7 @@ public record CapturedColumn(
         return new TableSchema.Field(
                 new Column(name, declared.declaration(), source == null || source.nullable(), masked()),
                 declared.parts(),
+                source == null ? null : source.collation(),
                 ordinal);
     }
 }

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.sqlserver;
 
+import com.microsoft.sqlserver.jdbc.SQLServerException;
 import io.github.mssqlcdc.change.ClosedDatabaseException;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
@@ -87,10 +88,24 @@ public final class ServerErrors {
         return causes(failure)
                 .filter(SQLException.class::isInstance)
                 .findFirst()
-                .map(cause -> translate(
+                .map(cause -> ofCheckpoint(
                         context + (failure instanceof IllegalStateException ? failure.getMessage() + " " : ""),
                         (SQLException) cause))
                 .orElseGet(() -> new UnavailableException(context + failure, failure));
+    }
+
+    private static RuntimeException ofCheckpoint(String context, SQLException e) {
+        if (causes(e).anyMatch(SQLServerException.class::isInstance)) {
+            return translate(context, e);
+        }
+        // Another database. Later lines can quote the record, and a driver's complaint the URL.
+        String message = context + String.valueOf(e.getMessage()).split("\\R|jdbc:", 2)[0];
+        // Without a state, it may be DuckDB's conflict or file lock. The states are of connections, conflicts,
+        // resources and shutdowns.
+        return causes(e).anyMatch(ServerErrors::isOutage)
+                        || Objects.requireNonNullElse(e.getSQLState(), "08").matches("(08|40|53|55|57).*")
+                ? new UnavailableException(message)
+                : new SetupException(message);
     }
 
     /** Whether the client gave up waiting for an answer. */

@@ -10,7 +10,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
-/** Configures the mssql-cdc component from {@code camel.component.mssql-cdc.*}. */
+/** Configures the components from {@code camel.component.mssql-cdc.*} and {@code camel.component.mssql-cdc-replica.*}. */
 @AutoConfiguration
 @ConditionalOnProperty(name = PropertyNames.ENABLED, matchIfMissing = true)
 public final class MssqlCdcAutoConfiguration {

@@ -3,6 +3,7 @@ package io.github.mssqlcdc.starter;
 import io.github.mssqlcdc.MssqlCdcComponent;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.options.OptionValues;
+import io.github.mssqlcdc.replica.MssqlCdcReplicaComponent;
 import java.util.List;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
@@ -23,14 +24,15 @@ final class PropertyCustomizer implements ComponentCustomizer {
 
     @Override
     public boolean isEnabled(String name, Component target) {
-        return target instanceof MssqlCdcComponent;
+        return target instanceof MssqlCdcComponent || target instanceof MssqlCdcReplicaComponent;
     }
 
     @Override
     public void configure(String name, Component target) {
-        for (Option option : options) {
-            option.valueIn(binder).ifPresent(text -> set(target, option, text));
-        }
+        String component = target instanceof MssqlCdcComponent ? "mssql-cdc" : "mssql-cdc-replica";
+        options.stream()
+                .filter(option -> option.component().equals(component))
+                .forEach(option -> option.valueIn(binder).ifPresent(text -> set(target, option, text)));
     }
 
     private static void set(Component target, Option option, String written) {

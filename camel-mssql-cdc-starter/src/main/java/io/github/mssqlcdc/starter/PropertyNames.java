@@ -17,9 +17,11 @@ import org.springframework.core.env.Environment;
 final class PropertyNames {
     static final String ENABLED = Option.PREFIX + ".enabled";
 
-    // The second is how Boot lists CAMEL_COMPONENT_MSSQL_CDC_*.
+    // The last is how Boot lists CAMEL_COMPONENT_MSSQL_CDC_*.
     private static final List<ConfigurationPropertyName> PREFIXES = List.of(
-            ConfigurationPropertyName.of(Option.PREFIX), ConfigurationPropertyName.of("camel.component.mssql.cdc"));
+            ConfigurationPropertyName.of(Option.PREFIX),
+            ConfigurationPropertyName.of(Option.PREFIX + "-replica"),
+            ConfigurationPropertyName.of("camel.component.mssql.cdc"));
 
     private PropertyNames() {}
 

@@ -7,9 +7,11 @@ import io.github.mssqlcdc.MssqlCdcComponent;
 import io.github.mssqlcdc.MssqlCdcConfiguration;
 import io.github.mssqlcdc.change.GapPolicy;
 import io.github.mssqlcdc.format.BodyFormat;
+import io.github.mssqlcdc.replica.MssqlCdcReplicaComponent;
 import java.util.HashMap;
 import java.util.Map;
 import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
 import org.apache.camel.spi.IdempotentRepository;
 import org.apache.camel.spi.PropertyConfigurerGetter;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
@@ -24,7 +26,9 @@ class BindingTest {
     void bindsEveryOptionOfTheCatalog() throws Exception {
         App app = new App();
         Map<String, Object> expected = new HashMap<>();
-        for (Option option : Option.all()) {
+        for (Option option : Option.all().stream()
+                .filter(one -> one.component().equals("mssql-cdc"))
+                .toList()) {
             Object value = sample(option);
             expected.put(option.name(), value);
             if (option.isBean()) {
@@ -42,6 +46,22 @@ class BindingTest {
                 .allSatisfy((name, value) -> assertThat(getter.getOptionValue(component, name, false))
                         .as(name)
                         .hasToString(value.toString()));
+    }
+
+    @Test
+    void bindsTheReplicasOptionsAndRefusesAMistypedOne() {
+        App app = new App()
+                .property("camel.component.mssql-cdc-replica.soft-delete", true)
+                .variables(Map.of("CAMEL_COMPONENT_MSSQL_CDC_REPLICA_SCHEMA", "copy"));
+        try (var context = app.start()) {
+            var replica = context.getBean(CamelContext.class)
+                    .getComponent("mssql-cdc-replica", MssqlCdcReplicaComponent.class);
+            assertThat(replica.getConfiguration())
+                    .extracting("softDelete", "schema", "history")
+                    .containsExactly(true, "copy", false);
+        }
+        assertThatThrownBy(new App().property("camel.component.mssql-cdc-replica.histroy", true)::start)
+                .hasStackTraceContaining("Did you mean camel.component.mssql-cdc-replica.history?");
     }
 
     /** A value that is not the option's default. */

@@ -94,6 +94,15 @@ final class Options {
         }
     }
 
+    /** Refuses the others if the first is given. */
+    void refuseWith(String given, List<String> others) {
+        for (String name : others) {
+            if (optional(name) != null && optional(given) != null) {
+                throw invalid(name, "cannot be set with " + given);
+            }
+        }
+    }
+
     /** All of them, or none. */
     void requireTogether(String... names) {
         Stream.of(names).forEach(needed -> requireFor(needed, names));

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
@@ -21,17 +22,20 @@ import org.jspecify.annotations.Nullable;
 /** Stands for an mssql-cdc endpoint that is configured through setters, so that no property passes through its URI. */
 public final class SourceEndpoint extends DefaultEndpoint {
     private static final AtomicInteger COUNT = new AtomicInteger();
-    private static final List<String> TABLE_OPTIONS = List.of(
-            "checkpointTable",
+    private static final List<String> SERVER_OPTIONS = List.of(
             "checkpointServerName",
             "checkpointServerPort",
             "checkpointInstanceName",
             "checkpointDatabaseName",
             "checkpointUsername",
             "checkpoint.password");
+    private static final List<String> TABLE_OPTIONS = Stream.concat(
+                    Stream.of("checkpointTable", "checkpointDataSource"), SERVER_OPTIONS.stream())
+            .toList();
 
     /** The options that are not passed on as they are. */
-    private static final Set<String> SET_APART = Set.of("username", "password", "idempotentRepository", "delay");
+    private static final Set<String> SET_APART =
+            Set.of("username", "password", "idempotentRepository", "checkpointDataSource", "delay");
 
     private final Options options;
     private final int number = COUNT.incrementAndGet();
@@ -117,7 +121,15 @@ public final class SourceEndpoint extends DefaultEndpoint {
                 repository
                         ? options.bean("idempotentRepository", IdempotentRepository.class, getCamelContext())
                         : null);
-        configuration.setCheckpointTable(table ? options.text("checkpointTable", "dbo.cdc_checkpoints") : null);
-        configuration.setCheckpointDataSource(table ? Databases.checkpoint(options) : null);
+        // A route can share a transaction only through a bean.
+        if (options.flag("transacted") || options.optional("checkpointDataSource") != null) {
+            options.refuseWith("checkpointDataSource", SERVER_OPTIONS);
+            configuration.setCheckpointDataSource(
+                    options.bean("checkpointDataSource", DataSource.class, getCamelContext()));
+            configuration.setCheckpointTable(options.text("checkpointTable", "cdc_checkpoints"));
+        } else {
+            configuration.setCheckpointTable(table ? options.text("checkpointTable", "dbo.cdc_checkpoints") : null);
+            configuration.setCheckpointDataSource(table ? Databases.checkpoint(options) : null);
+        }
     }
 }

@@ -25,7 +25,14 @@ class CatalogRulesTest {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\??([\\w.]+)}}");
 
     @ParameterizedTest
-    @ValueSource(strings = {"mssql-cdc-source", "mssql-cdc-jms-sink", "mssql-cdc-file-sink", "mssql-cdc-http-sink"})
+    @ValueSource(
+            strings = {
+                "mssql-cdc-source",
+                "mssql-cdc-jms-sink",
+                "mssql-cdc-file-sink",
+                "mssql-cdc-http-sink",
+                "mssql-cdc-replica-sink"
+            })
     void isFitForTheCatalogAndTheCluster(String name) throws IOException {
         JsonNode kamelet = read("/kamelets/" + name + ".kamelet.yaml");
         checkMetadata(name, kamelet.get("metadata"));
@@ -63,7 +70,7 @@ class CatalogRulesTest {
     private static void checkProperties(JsonNode definition) throws IOException {
         String manual = Files.readString(Path.of("../docs/kamelets.md"));
         assertThat(definition.get("type").asText()).isEqualTo("object");
-        assertThat(definition.get("required"))
+        assertThat(definition.path("required"))
                 .allMatch(name -> definition.get("properties").has(name.asText()));
         for (Map.Entry<String, JsonNode> entry : definition.get("properties").properties()) {
             JsonNode property = entry.getValue();

@@ -13,6 +13,9 @@ public final class ClientMain {
     /** The environment variable with the JDBC URL, whose password a command line would show. */
     public static final String URL = "BENCHMARK_JDBC_URL";
 
+    /** The system property with the JDBC URL of a replica's database. */
+    public static final String TARGET = "benchmark.target";
+
     private ClientMain() {}
 
     /** The arguments are the number of changes to expect, then a {@link Job}. */
@@ -26,6 +29,8 @@ public final class ClientMain {
             case BARE -> BareLoop.read(url, tally);
             case COMPONENT -> route(ComponentRoute.uri(url, job), ComponentRoute.sink(tally), tally);
             case DEBEZIUM -> route(DebeziumRoute.uri(url, job), DebeziumRoute.sink(tally), tally);
+            case REPLICA -> ReplicaRoute.run(url, System.getProperty(TARGET), job, tally);
+            case DEBEZIUM_SINK -> DebeziumSink.run(url, System.getProperty(TARGET), job, tally);
         }
         System.out.println(
                 "digest " + tally.digest().count() + " " + tally.digest().checksum());

@@ -29,7 +29,7 @@ final class ComponentRoute {
         };
     }
 
-    private static int operation(String name) {
+    static int operation(String name) {
         return switch (name) {
             case "INSERT" -> Digest.INSERT;
             case "UPDATE" -> Digest.UPDATE;
@@ -38,7 +38,7 @@ final class ComponentRoute {
         };
     }
 
-    private static int integer(Map<?, ?> row, String column) {
+    static int integer(Map<?, ?> row, String column) {
         return (Integer) Objects.requireNonNull(row.get(column));
     }
 

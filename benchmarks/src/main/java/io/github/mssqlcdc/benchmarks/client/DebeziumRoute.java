@@ -41,18 +41,22 @@ public final class DebeziumRoute {
         return exchange -> {
             Message message = exchange.getMessage();
             if (message.getHeader(DebeziumConstants.HEADER_OPERATION) instanceof String code) {
-                int operation = switch (code) {
-                    case "c" -> Digest.INSERT;
-                    case "u" -> Digest.UPDATE;
-                    case "d" -> Digest.DELETE;
-                    default -> Digest.SNAPSHOT;
-                };
+                int operation = operation(code);
                 Struct row = (Struct)
                         (operation == Digest.DELETE
                                 ? message.getHeader(DebeziumConstants.HEADER_BEFORE)
                                 : message.getBody());
                 tally.add(operation, row.getInt32("id"), row.getInt32("quantity"));
             }
+        };
+    }
+
+    static int operation(String code) {
+        return switch (code) {
+            case "c" -> Digest.INSERT;
+            case "u" -> Digest.UPDATE;
+            case "d" -> Digest.DELETE;
+            default -> Digest.SNAPSHOT;
         };
     }
 

@@ -17,7 +17,9 @@ public record Job(Reader reader, int tables, String options, int sinkMillis, boo
         DRAIN,
         BARE,
         COMPONENT,
-        DEBEZIUM
+        DEBEZIUM,
+        REPLICA,
+        DEBEZIUM_SINK
     }
 
     public static Job of(Reader reader, String options) {

@@ -37,12 +37,19 @@ final class Tally {
         count();
     }
 
-    void count() {
-        long seen = count.incrementAndGet();
-        if (seen == 1) {
+    /** Starts the clock, unless it runs. A client that counts a batch only once it is written calls this before. */
+    void begin() {
+        if (startNanos == 0) {
             System.out.println("first");
             startCpu = system.getProcessCpuTime();
             startNanos = System.nanoTime();
+        }
+    }
+
+    void count() {
+        long seen = count.incrementAndGet();
+        if (seen == 1) {
+            begin();
         }
         if (seen == expected) {
             long nanos = System.nanoTime() - startNanos;

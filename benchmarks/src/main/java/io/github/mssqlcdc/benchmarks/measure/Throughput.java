@@ -34,16 +34,7 @@ public record Throughput(Clients clients, int runs) {
         Map<String, List<Sample>> samples = new LinkedHashMap<>();
         for (int run = 1; run <= runs; run++) {
             for (Case each : cases) {
-                Sample sample = run(server, each);
-                samples.computeIfAbsent(each.name(), name -> new ArrayList<>()).add(sample);
-                Progress.log(String.format(
-                        Locale.ROOT,
-                        "%s, run %d: %,.0f/s, %.1f us, %d uncached rows",
-                        each.name(),
-                        run,
-                        sample.perSecond(),
-                        sample.cpuMicros(),
-                        sample.uncachedRows()));
+                samples.computeIfAbsent(each.name(), name -> new ArrayList<>()).add(run(server, each));
             }
         }
         server.thaw();
@@ -64,7 +55,8 @@ public record Throughput(Clients clients, int runs) {
         }
     }
 
-    private Sample run(Server server, Case each) throws IOException, InterruptedException {
+    /** One run, on a server that is frozen. */
+    public Sample run(Server server, Case each) throws IOException, InterruptedException {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         ClientProcess client = start(server, each, each.job());
         client.awaitFirst();
@@ -76,7 +68,16 @@ public record Throughput(Clients clients, int runs) {
         client.verify();
         long count = each.expected().count();
         double inSpan = count - 1.0;
-        return new Sample(count, inSpan * 1e9 / span[0], span[1] / inSpan / 1e3, serverCpu / inSpan / 1e3, uncached);
+        Sample sample =
+                new Sample(count, inSpan * 1e9 / span[0], span[1] / inSpan / 1e3, serverCpu / inSpan / 1e3, uncached);
+        Progress.log(String.format(
+                Locale.ROOT,
+                "%s: %,.0f/s, %.1f us, %d uncached rows",
+                each.name(),
+                sample.perSecond(),
+                sample.cpuMicros(),
+                uncached));
+        return sample;
     }
 
     private ClientProcess start(Server server, Case each, Job job) throws IOException {

@@ -47,6 +47,9 @@ public final class Results {
         figures.put("idleStatementsPerMinute", idleStatements.getOrDefault(OURS, Double.NaN));
         figures.put("rateAtTenTimes", rate("backlog-large") / rate("backlog-small"));
         figures.put("concurrencySpeedup", rate("lanes-32") / rate("lanes-1"));
+        figures.put("replicaVsDebezium", rate("replica-ours") / rate("replica-debezium"));
+        figures.put("historyShare", rate("replica-history") / rate("replica-ours"));
+        figures.put("replicaAtTenTimes", rate("replica-large") / rate("replica-ours"));
         return figures;
     }
 

@@ -12,6 +12,7 @@ public final class Orders {
 
     public static final int WIDE = 680;
 
+    private static final int SPREAD = 5000;
     private static final int BLOCK = 1000;
     private static final int TRANSACTIONS_PER_BATCH = 2000;
     private static final String TABLE = """
@@ -23,8 +24,8 @@ public final class Orders {
             FROM dbo.numbers WHERE n <= %d;
             """;
     private static final String UPDATE_AND_DELETE = """
-            UPDATE dbo.orders%1$d SET status = 'paid', quantity = 9, paid = 1 WHERE id > @id AND id <= @id + 4;
-            DELETE dbo.orders%1$d WHERE id = @id + 5;
+            UPDATE dbo.orders%1$d SET status = 'paid', quantity = 9, paid = 1 WHERE id > @id - %2$d AND id <= @id - %2$d + 4;
+            DELETE dbo.orders%1$d WHERE id = @id - %2$d + 5;
             """;
 
     private final CdcDatabase database;
@@ -88,9 +89,19 @@ public final class Orders {
 
     /** Adds transactions of five inserts, four updates and a delete, to each table in turn, up to about this total. */
     public void growTo(long total) {
+        growTo(total, 0);
+    }
+
+    /** The same, but the updates and deletes touch rows that are 10,000 changes older, and so in another batch. */
+    public void spreadTo(long total) {
+        changes = insert(SPREAD, 5, Digest.INSERT, changes);
+        growTo(total, SPREAD);
+    }
+
+    private void growTo(long total, int idsBack) {
         String round = IntStream.range(0, tables)
                 .mapToObj(table -> "BEGIN TRAN;\n" + INSERT.formatted(table, note, 5)
-                        + UPDATE_AND_DELETE.formatted(table) + "COMMIT; SET @id = @id + 5;\n")
+                        + UPDATE_AND_DELETE.formatted(table, idsBack) + "COMMIT; SET @id = @id + 5;\n")
                 .collect(Collectors.joining());
         while (changes.count() < total) {
             long missing = Math.min(TRANSACTIONS_PER_BATCH, (total - changes.count() + 9) / 10);
@@ -100,8 +111,8 @@ public final class Orders {
                 for (int n = 1; n <= 5; n++) {
                     changes = changes.with(Digest.INSERT, lastId + n, n);
                     changes = n < 5
-                            ? changes.with(Digest.UPDATE, lastId + n, 9)
-                            : changes.with(Digest.DELETE, lastId + n, n);
+                            ? changes.with(Digest.UPDATE, lastId - idsBack + n, 9)
+                            : changes.with(Digest.DELETE, lastId - idsBack + n, n);
                 }
             }
             // A real capture job that fell far behind would outlast the wait for it.

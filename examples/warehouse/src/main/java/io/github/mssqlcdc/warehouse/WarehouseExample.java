@@ -65,7 +65,8 @@ public final class WarehouseExample {
         cdc.getConfiguration().setPassword(System.getenv("MSSQL_PASSWORD"));
         Main main = new Main();
         main.bind("mssql-cdc", cdc);
-        main.configure().addRoutesBuilder(new WarehouseRoute(postgres));
+        main.bind("warehouse", postgres);
+        main.configure().addRoutesBuilder(new WarehouseRoute());
         overrides.forEach(main::addOverrideProperty);
         main.run();
     }

@@ -118,7 +118,7 @@ class CrashTest {
     }
 
     private List<String> snapshots() {
-        return warehouse.queryForList("SELECT begin_id FROM warehouse.snapshots ORDER BY 1", String.class);
+        return warehouse.queryForList("SELECT last_snapshot FROM mssql_cdc.positions ORDER BY 1", String.class);
     }
 
     private static ConditionFactory soon() {

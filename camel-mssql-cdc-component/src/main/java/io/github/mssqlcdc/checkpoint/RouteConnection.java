@@ -1,0 +1,182 @@
+package io.github.mssqlcdc.checkpoint;
+
+import io.github.mssqlcdc.support.Savepoints;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+
+/**
+ * The transaction's connection as the route gets it. A step cannot commit it, and gets a savepoint when it first uses it. So the steps
+ * that leave the database alone cost nothing, and neither does the first that uses it: that is undone by a rollback.
+ */
+final class RouteConnection implements Savepoints {
+    private static final Set<String> USES = Set.of("createStatement", "prepareStatement", "prepareCall", "unwrap");
+
+    private final Connection connection;
+    private final ConnectionHolder holder;
+    private final Deque<OpenStep> open = new ArrayDeque<>();
+
+    // The steps around a failed one keep what they wrote before it, unless they are tried again.
+    private final Map<Object, Mark> failedAround = new HashMap<>();
+    private boolean lent;
+    private boolean used;
+    private boolean spoilt;
+
+    /**
+     * A point to go back to.
+     *
+     * @param savepoint null at the start of the transaction, and in a database that has none
+     */
+    private record Mark(@Nullable Savepoint savepoint, boolean atStart) {}
+
+    RouteConnection(Connection connection) {
+        this.connection = connection;
+        this.holder = new ConnectionHolder((Connection)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Connection.class}, this::invoke));
+    }
+
+    ConnectionHolder holder() {
+        return holder;
+    }
+
+    @Nullable
+    String lend(Function<@Nullable Savepoints, @Nullable String> route) {
+        lent = true;
+        try {
+            return route.apply(this);
+        } finally {
+            lent = false;
+        }
+    }
+
+    /** Whether a failed step could not be undone. */
+    boolean isSpoilt() {
+        return spoilt;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A proxy equals only itself.
+    private @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
+        String name = method.getName();
+        if (name.equals("equals") && arguments != null) {
+            return proxy == arguments[0];
+        }
+        // camel-sql commits after a JDBC batch, even in a transaction.
+        if (lent && (name.equals("commit") || name.equals("setAutoCommit"))) {
+            return null;
+        }
+        if (lent && name.equals("rollback") && arguments == null) {
+            OpenStep step = open.peek();
+            undo(step == null ? new Mark(null, false) : step.mark);
+            return null;
+        }
+        if (lent && USES.contains(name)) {
+            beforeUse();
+        }
+        try {
+            return method.invoke(connection, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
+    }
+
+    private void beforeUse() {
+        OpenStep innermost = open.peek();
+        if (innermost != null) {
+            innermost.usedItself = true;
+            if (innermost.mark == null) {
+                Mark mark = new Mark(used ? savepoint() : null, !used);
+                open.stream().filter(step -> step.mark == null).forEach(step -> step.mark = mark);
+            }
+        }
+        used = true;
+    }
+
+    private @Nullable Savepoint savepoint() {
+        try {
+            return connection.setSavepoint();
+        } catch (SQLException e) {
+            // DuckDB has none. That matters only if the step fails.
+            return null;
+        }
+    }
+
+    private void undo(@Nullable Mark mark) {
+        try {
+            if (mark == null) {
+                return;
+            } else if (mark.atStart) {
+                connection.rollback();
+                used = false;
+            } else if (mark.savepoint != null) {
+                connection.rollback(mark.savepoint);
+            } else {
+                spoilt = true;
+            }
+            // Set by a transaction that took part in this one, and failed.
+            holder.resetRollbackOnly();
+        } catch (SQLException e) {
+            // As after a deadlock in SQL Server, which undoes the whole transaction.
+            spoilt = true;
+        }
+    }
+
+    @Override
+    public Step begin(Object step, boolean again) {
+        Mark earlier = failedAround.remove(step);
+        OpenStep begun = new OpenStep(step);
+        if (again && earlier != null) {
+            undo(earlier);
+            failedAround.clear();
+            begun.mark = earlier;
+        }
+        open.push(begun);
+        return begun;
+    }
+
+    private final class OpenStep implements Step {
+        private final Object step;
+        private @Nullable Mark mark;
+        private boolean usedItself;
+
+        OpenStep(Object step) {
+            this.step = step;
+        }
+
+        @Override
+        public void end(boolean failed) {
+            open.remove(this);
+            if (mark == null) {
+                return;
+            }
+            if (failed && !usedItself) {
+                failedAround.put(step, mark);
+                return;
+            }
+            if (failed) {
+                undo(mark);
+            }
+            if (mark.savepoint != null && open.stream().noneMatch(outer -> mark.equals(outer.mark))) {
+                release(mark.savepoint);
+            }
+        }
+
+        private void release(Savepoint savepoint) {
+            try {
+                connection.releaseSavepoint(savepoint);
+            } catch (SQLException e) {
+                // SQL Server cannot, and need not. Any other trouble fails the commit.
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package io.github.mssqlcdc.checkpoint;
+
+import io.github.mssqlcdc.support.Savepoints;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * A checkpoint table whose connection the route shares. Each delivery is a Spring transaction that ends with the checkpoint's write. That
+ * write is the fence, so no lease is needed: a consumer that has been replaced rolls back.
+ */
+final class TransactedStore implements CheckpointStore {
+    private final RecordStore records;
+    private final KeptConnection connection;
+    private final DataSourceTransactionManager transactions;
+
+    TransactedStore(RecordStore records, KeptConnection connection) {
+        this.records = records;
+        this.connection = connection;
+        this.transactions = new DataSourceTransactionManager(connection.source());
+    }
+
+    @Override
+    public TransactedStore transactions() {
+        return this;
+    }
+
+    /**
+     * Returns null if the delivery and the checkpoint are committed, and otherwise how the delivery failed. If it throws, either is possible.
+     *
+     * @param stopped whether the consumer has stopped meanwhile
+     */
+    @Nullable
+    String commit(
+            Checkpoint after, Function<@Nullable Savepoints, @Nullable String> delivery, BooleanSupplier stopped) {
+        String before = records.text();
+        try {
+            return inTransaction(after, delivery, stopped);
+        } catch (DataAccessException | TransactionException | SQLException | NotCommitted e) {
+            connection.resetConnection();
+            reload();
+            if (!Objects.equals(before, records.text())) {
+                // Only the commit's answer was lost.
+                return null;
+            }
+            // The database's own message can quote a row, as for a deferred constraint.
+            return e instanceof NotCommitted ? e.getMessage() : "a failed commit" + state(e);
+        } catch (RuntimeException | Error e) {
+            connection.resetConnection();
+            throw e;
+        }
+    }
+
+    /** Says why a delivery that has ended well cannot be committed. */
+    private static final class NotCommitted extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        NotCommitted(String reason) {
+            super(reason);
+        }
+    }
+
+    private @Nullable String inTransaction(
+            Checkpoint after, Function<@Nullable Savepoints, @Nullable String> delivery, BooleanSupplier stopped)
+            throws SQLException {
+        RouteConnection shared = new RouteConnection(connection.getConnection());
+        DataSource key = Objects.requireNonNull(transactions.getDataSource());
+        TransactionSynchronizationManager.bindResource(key, shared.holder());
+        try {
+            TransactionStatus transaction = transactions.getTransaction(null);
+            try {
+                String failure = shared.lend(delivery);
+                if (failure != null) {
+                    return failure;
+                }
+                if (shared.isSpoilt()) {
+                    throw new NotCommitted(
+                            "a handled failure that the database cannot undo alone, for want of a savepoint");
+                }
+                if (stopped.getAsBoolean() || !records.saveIfUnchanged(after)) {
+                    throw new NotCommitted("a checkpoint that could not be saved");
+                }
+                transactions.commit(transaction);
+                return null;
+            } finally {
+                if (!transaction.isCompleted()) {
+                    transactions.rollback(transaction);
+                }
+            }
+        } finally {
+            TransactionSynchronizationManager.unbindResourceIfPossible(key);
+        }
+    }
+
+    private static String state(Throwable failure) {
+        return NestedExceptionUtils.getMostSpecificCause(failure) instanceof SQLException sql
+                        && sql.getSQLState() != null
+                ? " (SQLSTATE " + sql.getSQLState() + ")"
+                : "";
+    }
+
+    /** What is stored. Throws if another consumer has taken over. */
+    Checkpoint reload() {
+        return records.reload();
+    }
+
+    @Override
+    public @Nullable Checkpoint load() {
+        return records.load();
+    }
+
+    @Override
+    public Checkpoint takeOver(Checkpoint loaded) {
+        return records.takeOver(loaded);
+    }
+
+    @Override
+    public void save(Checkpoint checkpoint) {
+        records.save(checkpoint);
+    }
+
+    @Override
+    public void close() {
+        records.close();
+    }
+}

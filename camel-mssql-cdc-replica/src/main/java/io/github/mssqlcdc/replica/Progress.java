@@ -1,0 +1,227 @@
+package io.github.mssqlcdc.replica;
+
+import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.change.UnavailableException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the replica knows of one source table: that it owns its target, how far it has got in each epoch, and whether a sweep is under way. It
+ * changes in the transaction that changes the rows, which is why a redelivery changes nothing.
+ */
+final class Progress {
+    private static final String OF_TABLE = " WHERE target = ? AND source_database = ?";
+
+    // The id of a snapshot's event ends in its run and its serial number, which only grow.
+    private static final int RUN_AND_SERIAL = 21;
+
+    private final Sql sql;
+    private final Names names;
+    private final TableSchema source;
+    private final String target;
+    private final String epoch;
+    private @Nullable Stored stored;
+
+    /** @param lastChange null if the epoch has no row yet */
+    private record Stored(
+            TableName source,
+            int objectId,
+            Sweep.@Nullable State sweep,
+            @Nullable String lastChange,
+            String lastSnapshot) {}
+
+    Progress(Sql sql, Names names, Change change) {
+        this.sql = sql;
+        this.names = names;
+        this.source = change.row().schema();
+        this.target = names.target(source.table());
+        this.epoch = epochOf(change.id());
+        this.stored = read(" AND t.target = ?", target).stream().findFirst().orElse(null);
+    }
+
+    static String epochOf(String eventId) {
+        return eventId.split("[-~]", 2)[0];
+    }
+
+    static void createTables(Sql sql, Names names) {
+        if (sql.dialect().describe(sql, Names.OWN_SCHEMA, "positions") == null) {
+            sql.dialect().lockDefinitions(sql);
+            sql.dialect().createSchemaIfAbsent(sql, Names.OWN_SCHEMA);
+            sql.update(
+                    "CREATE TABLE IF NOT EXISTS " + names.own("tables")
+                            + " (target text, source_database text, source_schema text NOT NULL, source_table text NOT NULL,"
+                            + " object_id integer NOT NULL, seen_keys text, has_rows boolean, PRIMARY KEY (target, source_database))");
+            KeyLog.createTable(sql, names);
+            sql.update("CREATE TABLE IF NOT EXISTS " + names.own("positions")
+                    + " (target text, source_database text, epoch text, last_change text NOT NULL,"
+                    + " last_snapshot text NOT NULL, PRIMARY KEY (target, source_database, epoch))");
+        }
+    }
+
+    private List<Stored> read(String condition, Object value) {
+        return sql.list(
+                "SELECT t.source_schema, t.source_table, t.object_id, t.seen_keys, t.has_rows, p.last_change, COALESCE(p.last_snapshot, '') FROM "
+                        + names.own("tables")
+                        + " AS t LEFT JOIN " + names.own("positions")
+                        + " AS p ON p.target = t.target AND p.source_database = t.source_database AND p.epoch = ?"
+                        + " WHERE t.source_database = ?" + condition,
+                row -> new Stored(
+                        new TableName(row.getString(1), row.getString(2)),
+                        row.getInt(3),
+                        row.getString(4) == null ? null : new Sweep.State(row.getString(4), row.getBoolean(5)),
+                        row.getString(6),
+                        row.getString(7)),
+                epoch,
+                source.database(),
+                value);
+    }
+
+    boolean isNew() {
+        return stored == null;
+    }
+
+    /** Throws if another source table has the target: their rows would merge, and a snapshot of one would sweep the other's. */
+    void claim() {
+        if (stored == null) {
+            if (names.options().getDatabaseColumn() == null) {
+                sql.texts("SELECT source_database FROM " + names.own("tables") + " WHERE target = ?", target)
+                        .forEach(other -> refuse("database " + other, "Set databaseColumn, or another schema."));
+            }
+            sql.update(
+                    "INSERT INTO " + names.own("tables")
+                            + " (target, source_database, source_schema, source_table, object_id) VALUES (?, ?, ?, ?, ?)",
+                    target,
+                    source.database(),
+                    source.table().schema(),
+                    source.table().name(),
+                    source.objectId());
+            // Left by a table that this one replaces.
+            sql.update("DELETE FROM " + names.own("positions") + OF_TABLE, target, source.database());
+            stored = new Stored(source.table(), source.objectId(), null, null, "");
+        } else if (!stored.source.equals(source.table()) && stored.objectId != source.objectId()) {
+            refuse(stored.source.toString(), "Send one of them to an endpoint with another schema, or leave it out.");
+        } else if (!stored.source.equals(source.table()) || stored.objectId != source.objectId()) {
+            sql.update(
+                    "UPDATE " + names.own("tables") + " SET source_schema = ?, source_table = ?, object_id = ?"
+                            + OF_TABLE,
+                    source.table().schema(),
+                    source.table().name(),
+                    source.objectId(),
+                    target,
+                    source.database());
+        }
+    }
+
+    private void refuse(String owner, String remedy) {
+        throw new SetupException(source.table() + " of database " + source.database()
+                + " would share the replica's table " + names.replica(source.table()) + " with " + owner + ". " + remedy
+                + " If it takes that one's place, run: DELETE FROM " + Names.OWN_SCHEMA + ".tables WHERE target = '"
+                + target.replace("'", "''") + "';");
+    }
+
+    /** If the source table was renamed, goes on from where it was under its former name, and returns that. */
+    @Nullable
+    TableName takeOverFormerName() {
+        for (Stored former : read(" AND t.object_id = ?", source.objectId())) {
+            if (former.lastChange != null
+                    && !former.source.equals(source.table())
+                    && sql.update(
+                                    "UPDATE " + names.own("tables") + " SET object_id = 0, seen_keys = NULL" + OF_TABLE,
+                                    names.target(former.source),
+                                    source.database())
+                            > 0) {
+                advance(former.lastChange, former.lastSnapshot);
+                setSweep(former.sweep);
+                return former.source;
+            }
+        }
+        return null;
+    }
+
+    /** Leaves out the events that have been written, given that those came in order. */
+    List<Event> unwritten(List<Event> events) {
+        return events.stream().filter(event -> !isWritten(event.change())).toList();
+    }
+
+    /** After a crash, a snapshot can go on at a position that the changes have passed, so each has a mark of its own. */
+    private boolean isWritten(Change change) {
+        if (stored == null || stored.lastChange == null) {
+            return false;
+        }
+        String id = change.id();
+        String mark = change.serial() == 0 ? stored.lastChange : stored.lastSnapshot;
+        return id.compareTo(mark) <= 0 && (change.serial() == 0 || tail(id).compareTo(tail(mark)) <= 0);
+    }
+
+    private static String tail(String id) {
+        return id.substring(id.length() - RUN_AND_SERIAL);
+    }
+
+    /** These events are being written, and all before them have been. */
+    void advance(List<Event> events) {
+        Stored now = Objects.requireNonNull(stored);
+        advance(
+                lastId(events, false, Objects.requireNonNullElse(now.lastChange, "")),
+                lastId(events, true, now.lastSnapshot));
+    }
+
+    private static String lastId(List<Event> events, boolean ofSnapshot, String otherwise) {
+        return events.stream()
+                .filter(event -> event.isOfSnapshot() == ofSnapshot)
+                .reduce((one, next) -> next)
+                .map(event -> event.change().id())
+                .orElse(otherwise);
+    }
+
+    /** The row stays locked until the commit, so a consumer that overlaps with this one cannot write the same events. */
+    void advance(String lastChange, String lastSnapshot) {
+        Stored now = Objects.requireNonNull(stored);
+        int written = now.lastChange == null
+                ? sql.update(
+                        "INSERT INTO " + names.own("positions") + " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                        target,
+                        source.database(),
+                        epoch,
+                        lastChange,
+                        lastSnapshot)
+                : sql.update(
+                        "UPDATE " + names.own("positions") + " SET last_change = ?, last_snapshot = ?" + OF_TABLE
+                                + " AND epoch = ? AND last_change = ? AND last_snapshot = ?",
+                        lastChange,
+                        lastSnapshot,
+                        target,
+                        source.database(),
+                        epoch,
+                        now.lastChange,
+                        now.lastSnapshot);
+        if (written == 0) {
+            throw new UnavailableException("Another consumer is writing " + source.table() + " to the replica.");
+        }
+        stored = new Stored(now.source, now.objectId, now.sweep, lastChange, lastSnapshot);
+    }
+
+    String epoch() {
+        return epoch;
+    }
+
+    Sweep.@Nullable State sweep() {
+        return stored == null ? null : stored.sweep;
+    }
+
+    void setSweep(Sweep.@Nullable State sweep) {
+        Stored now = Objects.requireNonNull(stored);
+        if (!Objects.equals(now.sweep, sweep)) {
+            sql.update(
+                    "UPDATE " + names.own("tables") + " SET seen_keys = CAST(? AS text), has_rows = ?" + OF_TABLE,
+                    sweep == null ? null : sweep.seenKeys(),
+                    sweep != null && sweep.hasRows(),
+                    target,
+                    source.database());
+            stored = new Stored(now.source, now.objectId, sweep, now.lastChange, now.lastSnapshot);
+        }
+    }
+}

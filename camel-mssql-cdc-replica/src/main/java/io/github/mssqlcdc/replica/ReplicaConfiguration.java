@@ -1,0 +1,77 @@
+package io.github.mssqlcdc.replica;
+
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a replica. */
+@UriParams
+public class ReplicaConfiguration {
+    @UriParam(
+            label = "producer",
+            defaultValue = "false",
+            description = "Whether every version of each row is kept too, in a schema whose name ends in _history.")
+    private boolean history;
+
+    @UriParam(
+            label = "producer",
+            defaultValue = "false",
+            description = "Whether a deleted row stays, with cdc_deleted set to true.")
+    private boolean softDelete;
+
+    @UriParam(
+            label = "producer",
+            description = "The schema of all tables. By default each has that of its source table.")
+    private @Nullable String schema;
+
+    @UriParam(
+            label = "producer",
+            description =
+                    "A column for the source database's name. It leads each key, so that several databases can share the tables.")
+    private @Nullable String databaseColumn;
+
+    ReplicaConfiguration copy() {
+        ReplicaConfiguration copy = new ReplicaConfiguration();
+        copy.history = history;
+        copy.softDelete = softDelete;
+        copy.schema = schema;
+        copy.databaseColumn = databaseColumn;
+        return copy;
+    }
+
+    private static @Nullable String given(@Nullable String name) {
+        return name == null || name.isBlank() ? null : name.strip().replaceFirst("(?s)^\\[(.+)]$|^\"(.+)\"$", "$1$2");
+    }
+
+    public boolean isHistory() {
+        return history;
+    }
+
+    public void setHistory(boolean history) {
+        this.history = history;
+    }
+
+    public boolean isSoftDelete() {
+        return softDelete;
+    }
+
+    public void setSoftDelete(boolean softDelete) {
+        this.softDelete = softDelete;
+    }
+
+    public @Nullable String getSchema() {
+        return schema;
+    }
+
+    public void setSchema(@Nullable String schema) {
+        this.schema = given(schema);
+    }
+
+    public @Nullable String getDatabaseColumn() {
+        return databaseColumn;
+    }
+
+    public void setDatabaseColumn(@Nullable String databaseColumn) {
+        this.databaseColumn = given(databaseColumn);
+    }
+}

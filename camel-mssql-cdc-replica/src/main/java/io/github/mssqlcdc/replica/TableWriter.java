@@ -1,0 +1,114 @@
+package io.github.mssqlcdc.replica;
+
+import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.change.Operation;
+import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.change.TableSchema;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Writes consecutive events of one table and epoch, inside a transaction. */
+final class TableWriter {
+    private final Sql sql;
+    private final Names names;
+    private final TableSchema source;
+    private final Progress progress;
+    private final Sweep sweep;
+    private final Function<Set<Integer>, TargetTable> definitions;
+
+    /** @param definitions makes the tables fit the source, with these key columns as text */
+    TableWriter(Sql sql, Names names, Change first, Function<Set<Integer>, TargetTable> definitions) {
+        this.sql = sql;
+        this.names = names;
+        this.source = first.row().schema();
+        this.progress = new Progress(sql, names, first);
+        this.sweep = new Sweep(sql, names, source, progress);
+        this.definitions = definitions;
+    }
+
+    /** @param ordered whether the table's events come in the order of their ids */
+    void write(List<Event> all, boolean ordered) {
+        TargetTable table = open(all);
+        List<Event> events = progress.unwritten(all);
+        if (events.isEmpty()) {
+            return;
+        }
+        progress.advance(ordered ? events : List.of());
+        for (List<Event> run : Replica.runs(events, Event::isSnapshotRow)) {
+            boolean snapshot = run.get(0).isSnapshotRow();
+            List<Write> writes = new KeyLog(sql, names, table).apply(Write.allOf(table, run), ordered);
+            Collection<List<Write>> byKey = Write.byKey(writes, names.options().isSoftDelete());
+            if (table.history() != null && !writes.isEmpty()) {
+                new HistoryWriter(sql, table, table.history()).write(byKey, snapshot);
+            }
+            new RowWriter(sql, table, names.options().isSoftDelete()).write(byKey, snapshot);
+            sweep.note(writes, snapshot);
+        }
+    }
+
+    private TargetTable open(List<Event> events) {
+        boolean isNew = progress.isNew();
+        progress.claim();
+        TargetTable table = definitions.apply(exactKeys(events));
+        if (isNew) {
+            EarlierRows earlier = new EarlierRows(sql, names, table, progress);
+            TableName former = progress.takeOverFormerName();
+            if (former == null) {
+                earlier.migrateGuardTable();
+            } else {
+                earlier.copyFrom(former);
+            }
+        }
+        return table;
+    }
+
+    /** The key columns in which some time would be rounded. */
+    static Set<Integer> exactKeys(List<Event> events) {
+        return events.isEmpty()
+                ? Set.of()
+                : Arrays.stream(events.get(0).schema().keyIndexes())
+                        .filter(i ->
+                                events.stream().anyMatch(event -> Values.isFinerThanAMicrosecond(event.values()[i])))
+                        .boxed()
+                        .collect(Collectors.toSet());
+    }
+
+    /**
+     * Begins or ends a snapshot.
+     *
+     * @param meant whether the table is sure to be meant for this replica. If not, the route may be keeping its rows away, and then neither
+     *     their absence nor their table says anything
+     */
+    void mark(Event marker, boolean meant) {
+        List<Event> events = progress.unwritten(List.of(marker));
+        if (events.isEmpty()) {
+            return;
+        }
+        if (marker.operation() == Operation.SNAPSHOT_BEGIN) {
+            begin(events);
+            return;
+        }
+        Sweep.State state = progress.sweep();
+        if (meant || (state != null && state.hasRows())) {
+            TargetTable table = open(List.of());
+            progress.advance(events);
+            sweep.end(table, marker.change().row().commitTime());
+        } else {
+            sweep.giveUp();
+        }
+    }
+
+    private void begin(List<Event> marker) {
+        if (sweep.isNeeded()) {
+            progress.claim();
+            progress.advance(marker);
+            sweep.begin();
+        } else {
+            sweep.giveUp();
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package io.github.mssqlcdc.replica;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.mssqlcdc.Control;
+import io.github.mssqlcdc.MssqlCdcConsumer;
+import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.testkit.CdcDatabase;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.LambdaRouteBuilder;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.model.RouteDefinition;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** A source on the simulator, a real database beside it, and routes between them. */
+@ParameterizedClass
+@EnumSource(Target.class)
+abstract class Scenario {
+    static final String TRANSACTED =
+            "&transacted=true&checkpointDataSource=#warehouse&checkpointTable=cdc_checkpoints&checkpointName=shop";
+    static final String REPLICA = "mssql-cdc-replica:warehouse";
+    static final String HISTORY = REPLICA + "?history=true";
+
+    @RegisterExtension
+    final CdcDatabase db = new CdcDatabase();
+
+    @Parameter
+    Target target;
+
+    @TempDir
+    Path directory;
+
+    String url;
+    DataSource warehouse;
+    SingleConnectionDataSource own;
+    CamelContext context;
+
+    @BeforeEach
+    void createTarget() throws IOException {
+        url = target.create(directory);
+        warehouse = new DriverManagerDataSource(url);
+        // It also keeps DuckDB's file open.
+        own = new SingleConnectionDataSource(url, true);
+        execute("SELECT 1");
+    }
+
+    @AfterEach
+    void endScenario() {
+        stop();
+        own.destroy();
+    }
+
+    static ConditionFactory soon() {
+        return await().pollInSameThread()
+                .atMost(Duration.ofSeconds(Integer.getInteger("wait.seconds", 30)))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10));
+    }
+
+    void table(String name, String columns) {
+        db.execute("CREATE TABLE dbo.[" + name + "] (" + columns + ")");
+        db.enableTable("dbo", name);
+    }
+
+    /** The table orders, with a row for each id. */
+    void orders(int... ids) {
+        table("orders", "id int PRIMARY KEY, note nvarchar(40)");
+        Arrays.stream(ids).forEach(id -> db.execute("INSERT dbo.orders VALUES (" + id + ", N'new')"));
+    }
+
+    Path checkpoint() {
+        return directory.resolve("checkpoint");
+    }
+
+    /** Adds the connection and, unless the options name a place, a checkpoint file. */
+    String uri(String tablesAndOptions) {
+        return "mssql-cdc:" + tablesAndOptions + (tablesAndOptions.contains("?") ? "&" : "?") + "delay=5"
+                + (tablesAndOptions.contains("jdbcUrl=") ? "" : "&jdbcUrl=RAW(" + db.jdbcUrl() + ")")
+                + (tablesAndOptions.matches(".*checkpoint(File|Table).*") ? "" : "&checkpointFile=" + checkpoint());
+    }
+
+    CamelContext newContext(LambdaRouteBuilder routes) {
+        CamelContext fresh = new DefaultCamelContext();
+        fresh.getRegistry().bind("warehouse", warehouse);
+        try {
+            RouteBuilder.addRoutes(fresh, routes);
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+        fresh.start();
+        return fresh;
+    }
+
+    void start(String tablesAndOptions, Consumer<RouteDefinition> steps) {
+        db.awaitCapture();
+        context = newContext(
+                routes -> steps.accept(routes.from(uri(tablesAndOptions)).routeId("cdc")));
+    }
+
+    /** Runs a route until it has delivered all that there is. */
+    void run(String tablesAndOptions, Consumer<RouteDefinition> steps) {
+        start(tablesAndOptions + (tablesAndOptions.contains("?") ? "&" : "?") + "stopAt=caughtUp", steps);
+        finish();
+    }
+
+    void run(String tablesAndOptions, String to) {
+        run(tablesAndOptions, route -> route.to(to));
+    }
+
+    void finish() {
+        MssqlCdcConsumer consumer = (MssqlCdcConsumer) context.getRoute("cdc").getConsumer();
+        soon().untilAsserted(() ->
+                assertThat(consumer.ended()).as(() -> String.valueOf(status())).isCompleted());
+        stop();
+    }
+
+    private Status status() {
+        try {
+            return Control.of(context, "cdc").status();
+        } catch (IllegalStateException stopped) {
+            return null;
+        }
+    }
+
+    /** Why the consumer is stuck, once it is. */
+    String stuck() {
+        return soon().until(
+                        () -> Control.of(context, "cdc").status(), status -> status.activity() == Status.Activity.STUCK)
+                .reason();
+    }
+
+    String refusal(String tablesAndOptions, String to) {
+        start(tablesAndOptions, route -> route.to(to));
+        String reason = stuck();
+        stop();
+        return reason;
+    }
+
+    void stop() {
+        if (context != null) {
+            context.stop();
+            context = null;
+        }
+    }
+
+    void execute(String... statements) {
+        Stream.of(statements).map(target::qualify).forEach(new JdbcTemplate(own)::execute);
+    }
+
+    /** Each row as its values with spaces between them. */
+    List<String> rows(String query) {
+        return new JdbcTemplate(own).query(target.qualify(query), (row, number) -> {
+            StringJoiner values = new StringJoiner(" ");
+            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+                values.add(text(row.getObject(i)));
+            }
+            return values.toString();
+        });
+    }
+
+    List<String> sourceRows(String query) {
+        return db.query(query).stream()
+                .map(row -> row.values().stream().map(Scenario::text).collect(Collectors.joining(" ")))
+                .toList();
+    }
+
+    private static String text(Object value) {
+        return value instanceof BigDecimal number ? number.stripTrailingZeros().toPlainString() : String.valueOf(value);
+    }
+
+    List<String> orderRows() {
+        return rows("SELECT * FROM dbo.orders ORDER BY id");
+    }
+
+    List<String> versions() {
+        return rows("SELECT id, note, is_current FROM dbo_history.orders ORDER BY id, event_id");
+    }
+
+    /** Each key's versions follow each other without overlap, and only the last can be current. */
+    void assertPeriodsAreSound(String table, String key) {
+        assertThat(rows("""
+                SELECT event_id FROM (
+                  SELECT *, lead(valid_from) OVER (PARTITION BY %s ORDER BY event_id) AS following FROM dbo_history.%s) AS h
+                WHERE is_current <> (valid_to IS NULL) OR valid_to < valid_from
+                   OR (following IS NOT NULL AND (is_current OR valid_to > following))""".formatted(key, table))).isEmpty();
+    }
+}

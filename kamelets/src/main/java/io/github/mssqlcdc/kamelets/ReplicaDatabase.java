@@ -1,0 +1,50 @@
+package io.github.mssqlcdc.kamelets;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.support.service.ServiceSupport;
+import org.springframework.core.InfrastructureProxy;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+
+/** The replica sink's DataSource: a pool of one connection, or the user's bean, whose transactions it then joins. */
+public final class ReplicaDatabase extends DelegatingDataSource implements InfrastructureProxy {
+    /** Makes no connection yet. */
+    public ReplicaDatabase(KameletProperties properties) throws Exception {
+        super(open(properties.read(), properties.getCamelContext()));
+    }
+
+    private static DataSource open(Options options, CamelContext context) throws Exception {
+        options.refuseWith("dataSource", List.of("url", "username", "password"));
+        if (options.optional("dataSource") != null) {
+            return options.bean("dataSource", DataSource.class, context);
+        }
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(options.text("url").strip());
+        try {
+            DriverManager.getDriver(pool.getJdbcUrl());
+        } catch (SQLException e) {
+            throw Options.invalid(
+                    "url",
+                    "must start with jdbc:postgresql: or jdbc:duckdb:, and that driver must be on the classpath");
+        }
+        pool.setUsername(options.optional("username"));
+        pool.setPassword(options.optional("password"));
+        pool.setMaximumPoolSize(1);
+        context.addService(new ServiceSupport() {
+            @Override
+            protected void doStop() {
+                pool.close();
+            }
+        });
+        return pool;
+    }
+
+    @Override
+    public Object getWrappedObject() {
+        return obtainTargetDataSource();
+    }
+}

@@ -1,0 +1,97 @@
+apiVersion: camel.apache.org/v1
+kind: Kamelet
+metadata:
+  name: mssql-cdc-replica-sink
+  annotations:
+    camel.apache.org/kamelet.support.level: "Preview"
+    camel.apache.org/catalog.version: "0.1.0-SNAPSHOT"
+    camel.apache.org/kamelet.icon: "data:image/svg+xml;base64,PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCAyNCAyNCIgZmlsbD0ibm9uZSIgc3Ryb2tlPSIjYjMzIiBzdHJva2Utd2lkdGg9IjIiPjxlbGxpcHNlIGN4PSIxMiIgY3k9IjUiIHJ4PSI4IiByeT0iMyIvPjxwYXRoIGQ9Ik00IDV2MTRjMCA0IDE2IDQgMTYgMFY1TTggMTRoOGwtMy0zbTMgMy0zIDMiLz48L3N2Zz4="
+    camel.apache.org/provider: "camel-mssql-cdc"
+    camel.apache.org/kamelet.group: "SQL Server CDC"
+    camel.apache.org/kamelet.namespace: "Database"
+  labels:
+    camel.apache.org/kamelet.type: "sink"
+spec:
+  definition:
+    title: SQL Server CDC Replica Sink
+    description: Keeps a replica of the source's tables, with history, in PostgreSQL or DuckDB. Add the database's driver.
+    type: object
+    properties:
+      url:
+        title: URL
+        description: The JDBC URL of the replica's database.
+        type: string
+      username:
+        title: Username
+        description: The login there.
+        type: string
+        x-descriptors: ["urn:camel:group:credentials"]
+      password:
+        title: Password
+        description: The password of username.
+        type: string
+        format: password
+        x-descriptors: ["urn:camel:group:credentials"]
+      dataSource:
+        title: Data Source
+        description: The name of a DataSource bean, instead of url.
+        type: string
+      history:
+        title: History
+        description: Whether every version of each row is kept too.
+        type: boolean
+        default: false
+      softDelete:
+        title: Soft Delete
+        description: Whether a deleted row stays, with cdc_deleted set to true.
+        type: boolean
+        default: false
+      schema:
+        title: Schema
+        description: The schema of all tables. By default each has that of its source table.
+        type: string
+      databaseColumn:
+        title: Database Column
+        description: A column for the source database's name, so that several databases can share the tables.
+        type: string
+  dataTypes:
+    in:
+      default: json
+      types:
+        json:
+          format: application-json
+          mediaType: application/json
+          description: What mssql-cdc-source has delivered to this route.
+  dependencies:
+    - "camel:kamelet"
+    - "camel:sql"
+    - "mvn:io.github.mssqlcdc:camel-mssql-cdc-kamelets:0.1.0-SNAPSHOT"
+  template:
+    beans:
+      # Refuses a mistyped property, and reads RAW(env:NAME). The = keeps Camel from taking a value that starts with # for a bean.
+      - name: cdcProperties
+        type: "#class:io.github.mssqlcdc.kamelets.KameletProperties"
+        properties:
+          routeId: "{{routeId}}"
+          options[url]: "={{?url}}"
+          options[username]: "={{?username}}"
+          options[password]: "={{?password}}"
+          options[dataSource]: "={{?dataSource}}"
+          options[history]: "={{history}}"
+          options[softDelete]: "={{softDelete}}"
+          options[schema]: "={{?schema}}"
+          options[databaseColumn]: "={{?databaseColumn}}"
+      - name: cdcDatabase
+        type: "#class:io.github.mssqlcdc.kamelets.ReplicaDatabase('#bean:{{cdcProperties}}')"
+      - name: cdcReplica
+        type: "#class:io.github.mssqlcdc.kamelets.ReplicaSettings('#bean:{{cdcProperties}}')"
+      # A failure is for the calling route to handle.
+      - name: cdcNoErrorHandler
+        type: "#class:io.github.mssqlcdc.kamelets.NoErrorHandler"
+    from:
+      uri: "kamelet:source"
+      steps:
+        - policy:
+            ref: "{{cdcNoErrorHandler}}"
+            steps:
+              - to: "mssql-cdc-replica:{{cdcDatabase}}?configuration=#bean:{{cdcReplica}}"
