@@ -117,7 +117,8 @@ class ArchitectureTest {
         names.addAll(List.of("ArchitectureTest", "Error"));
 
         assertThat(Pattern.compile("`([A-Z][a-z]\\w+)[.`]")
-                        .matcher(Files.readString(Path.of("../docs/architecture.md")))
+                        .matcher(Files.readString(Path.of("../docs/architecture.md"))
+                                .replaceFirst("(?s)## The replica.*?\n## ", ""))
                         .results()
                         .map(name -> name.group(1))
                         .filter(name -> !name.matches("MssqlCdc(Reader|Lane|Checkpoint|Lag)")))

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 
@@ -28,7 +29,7 @@ final class RouteConnection implements Savepoints {
     private final Deque<OpenStep> open = new ArrayDeque<>();
 
     // The steps around a failed one keep what they wrote before it, unless they are tried again.
-    private final Map<Object, Mark> failedAround = new HashMap<>();
+    private final Map<Object, Failed> failedAround = new HashMap<>();
     private boolean lent;
     private boolean used;
     private boolean spoilt;
@@ -39,6 +40,8 @@ final class RouteConnection implements Savepoints {
      * @param savepoint null at the start of the transaction, and in a database that has none
      */
     private record Mark(@Nullable Savepoint savepoint, boolean atStart) {}
+
+    private record Failed(Mark mark, int redeliveries) {}
 
     RouteConnection(Connection connection) {
         this.connection = connection;
@@ -132,13 +135,13 @@ final class RouteConnection implements Savepoints {
     }
 
     @Override
-    public Step begin(Object step, boolean again) {
-        Mark earlier = failedAround.remove(step);
-        OpenStep begun = new OpenStep(step);
-        if (again && earlier != null) {
-            undo(earlier);
+    public Step begin(Object step, IntSupplier redeliveries) {
+        Failed earlier = failedAround.remove(step);
+        OpenStep begun = new OpenStep(step, redeliveries);
+        if (earlier != null && redeliveries.getAsInt() > earlier.redeliveries) {
+            undo(earlier.mark);
             failedAround.clear();
-            begun.mark = earlier;
+            begun.mark = earlier.mark;
         }
         open.push(begun);
         return begun;
@@ -146,10 +149,12 @@ final class RouteConnection implements Savepoints {
 
     private final class OpenStep implements Step {
         private final Object step;
+        private final IntSupplier redeliveries;
         private @Nullable Mark mark;
         private boolean usedItself;
 
-        OpenStep(Object step) {
+        OpenStep(Object step, IntSupplier redeliveries) {
+            this.redeliveries = redeliveries;
             this.step = step;
         }
 
@@ -160,7 +165,7 @@ final class RouteConnection implements Savepoints {
                 return;
             }
             if (failed && !usedItself) {
-                failedAround.put(step, mark);
+                failedAround.put(step, new Failed(mark, redeliveries.getAsInt()));
                 return;
             }
             if (failed) {

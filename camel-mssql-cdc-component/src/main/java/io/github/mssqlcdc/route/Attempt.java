@@ -169,7 +169,11 @@ final class Attempt implements AsyncCallback {
                     + UnsafeSteps.LEAVES_TRANSACTION + "Make the step before it synchronous.")));
             throw new RejectedExecutionException("The step is not on the transaction's thread");
         }
-        return savepoints.begin(step, Boolean.TRUE.equals(exchange.getMessage().getHeader(Exchange.REDELIVERED)));
+        return savepoints.begin(
+                List.of(step, exchange.getExchangeId()),
+                () -> exchange.getMessage().getHeader(Exchange.REDELIVERY_COUNTER) instanceof Integer count
+                        ? count
+                        : 0);
     }
 
     private synchronized void refuse(String why) {

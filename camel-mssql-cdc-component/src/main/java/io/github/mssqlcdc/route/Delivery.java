@@ -16,9 +16,13 @@ public final class Delivery implements SafeCopyProperty {
     private final List<Change> changes;
     private final SendOptions options;
     private final RouteCheck check;
+    private final Receipts receipts;
+    private final int family;
     private @Nullable Map<String, Change> byId;
 
-    Delivery(List<Change> changes, SendOptions options, RouteCheck check) {
+    Delivery(List<Change> changes, SendOptions options, RouteCheck check, Receipts receipts, int family) {
+        this.receipts = receipts;
+        this.family = family;
         this.changes = changes;
         this.options = options;
         this.check = check;
@@ -49,9 +53,22 @@ public final class Delivery implements SafeCopyProperty {
         return changes.size() == 1 ? changes.get(0) : null;
     }
 
-    /** Whether the changes come to this Exchange's route in the order of their ids. Behind a wireTap they do not. */
-    public boolean isOrdered(Exchange exchange) {
-        return !options.inLanes() && TrackedExchange.of(exchange) != null;
+    /** Tells the source database from another of its name; 0 if the login cannot see that. */
+    public int family() {
+        return family;
+    }
+
+    /** Whether no earlier change of their tables can still come to the endpoint after these. Behind a wireTap one can. */
+    public boolean isOrdered(Exchange exchange, SnapshotListener endpoint, List<Change> next) {
+        return !options.inLanes() && TrackedExchange.of(exchange) != null && receipts.continues(endpoint, next);
+    }
+
+    /** The endpoint has written these. From now on it is told of snapshots, also if the start could not see it. */
+    public void received(SnapshotListener endpoint, List<Change> written) {
+        receipts.add(endpoint, written);
+        if (options.markers() && !check.snapshotListeners().contains(endpoint)) {
+            check.snapshotListeners().add(endpoint);
+        }
     }
 
     /** Whether the endpoint gets the bounds of every snapshot. */

@@ -5,6 +5,7 @@ import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.SnapshotBoundary;
+import io.github.mssqlcdc.change.SnapshotListener;
 import io.github.mssqlcdc.engine.ChangeSink;
 import io.github.mssqlcdc.format.BodyFormat;
 import io.github.mssqlcdc.source.ChangeBatch;
@@ -36,7 +37,7 @@ public final class ExchangeSender implements ChangeSink {
     private @Nullable Change failedWithUnknownParts;
 
     /** A batch's place in its poll, and its transaction. */
-    private record Turn(int index, int size, @Nullable Savepoints savepoints) {}
+    private record Turn(int index, int size, @Nullable Savepoints savepoints, Receipts receipts, int family) {}
 
     /**
      * Makes one for a run of the consumer.
@@ -75,14 +76,14 @@ public final class ExchangeSender implements ChangeSink {
 
     @Override
     public @Nullable String send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints) {
-        Turn turn = new Turn(index, size, savepoints);
+
+        Turn turn = new Turn(index, size, savepoints, new Receipts(batch.changes()), batch.family());
         try {
             String failure = batch.changes().isEmpty()
                     ? null
                     : grouped ? sendGroup(batch.changes(), "", turn) : send(batch.changes(), null, "", turn);
-            SnapshotBoundary boundary = batch.boundary();
-            if (failure == null && boundary != null) {
-                check.snapshotListeners().forEach(listener -> listener.onBoundary(boundary));
+            if (failure == null && (batch.boundary() != null || batch.isInSnapshot())) {
+                check.snapshotListeners().forEach(listener -> tell(listener, batch.boundary(), turn));
             }
             return failure;
         } catch (HaltException e) {
@@ -90,6 +91,16 @@ public final class ExchangeSender implements ChangeSink {
         } catch (RuntimeException | Error e) {
             // Such as a body that does not fit the heap. It is this batch that fails, and an operator may skip it.
             return new Failure(e, false).kind();
+        }
+    }
+
+    private static void tell(SnapshotListener listener, @Nullable SnapshotBoundary boundary, Turn turn) {
+        List<Change> missed = turn.receipts.missedSnapshotRows(listener);
+        if (!missed.isEmpty()) {
+            listener.onMissedRows(missed, turn.family);
+        }
+        if (boundary != null) {
+            listener.onBoundary(boundary, turn.family);
         }
     }
 
@@ -141,7 +152,7 @@ public final class ExchangeSender implements ChangeSink {
         exchange.setProperty(ExchangePropertyKey.BATCH_COMPLETE, turn.index == turn.size - 1);
         // Camel then keeps the Exchange on this thread.
         exchange.getExchangeExtension().setTransacted(turn.savepoints != null);
-        new Delivery(changes, options, check).attachTo(exchange);
+        new Delivery(changes, options, check, turn.receipts, turn.family).attachTo(exchange);
         Failure failure = new Attempt(exchange, parts, check, turn.savepoints).run(route);
         if (failure != null) {
             report(failure, exchange);

@@ -3,6 +3,7 @@ package io.github.mssqlcdc.source;
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.Fingerprint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,5 +35,16 @@ public record ChangeBatch(
     /** Says which changes these are, and nothing of their values. */
     public String describe() {
         return (changes.size() <= 1 ? "" : "group of " + changes.size() + " that ends with the ") + last().row();
+    }
+
+    /** Whether a table's snapshot is under way after it. */
+    public boolean isInSnapshot() {
+        return checkpoint.cursor() != null;
+    }
+
+    /** Tells the database from another of its name; 0 if the login cannot see that. */
+    public int family() {
+        Fingerprint family = checkpoint.identity().family();
+        return family == null ? 0 : family.hash();
     }
 }

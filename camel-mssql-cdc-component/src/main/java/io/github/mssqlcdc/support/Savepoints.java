@@ -1,13 +1,16 @@
 package io.github.mssqlcdc.support;
 
+import java.util.function.IntSupplier;
+
 /** Undoes the writes of a step that fails, and leaves the transaction fit for what handles the failure. One thread uses it. */
 public interface Savepoints {
     /**
      * A step begins. Steps nest.
      *
-     * @param again whether an error handler may be trying it again. If so, all that its last attempt wrote is undone first
+     * @param step equal for the attempts of one step on one Exchange
+     * @param redeliveries the Exchange's count. If it has grown since this step failed, all that the step wrote then is undone first
      */
-    Step begin(Object step, boolean again);
+    Step begin(Object step, IntSupplier redeliveries);
 
     /** A step that has begun. */
     interface Step {

@@ -6,9 +6,8 @@ import io.github.mssqlcdc.change.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,10 +64,11 @@ final class Definitions {
         }
     }
 
-    TargetTable ensure() {
+    TargetTable ensure(Runnable beforeChange) {
         List<Runnable> steps = new ArrayList<>();
         TargetTable table = plan(steps);
         if (!steps.isEmpty()) {
+            beforeChange.run();
             // Another writer may have been quicker.
             dialect.lockDefinitions(sql);
             steps.clear();
@@ -82,6 +82,11 @@ final class Definitions {
         Dialect.Table present = dialect.describe(sql, replica.schema(), replica.name());
         if (present != null) {
             checkConstraints(present);
+        }
+        if (!names.options().isHistory()
+                && find(dialect.describe(sql, history.schema(), history.name()), "is_current") != null) {
+            throw new SetupException(
+                    "The history in " + history + " would go stale. Set history=true, or drop or rename that table.");
         }
         List<Wanted> fitted = fit(replica, present, columns, "", steps);
         boolean hasFlag = find(present, Names.DELETED) != null;
@@ -145,7 +150,8 @@ final class Definitions {
         if (!folded(present.primaryKey().stream())
                 .equals(folded(key(wanted).stream().map(Wanted::name)))) {
             throw new SetupException("The replica's table " + table + " must have the primary key ("
-                    + quoted(key(wanted)) + "). Give it that key. Or drop the table, and call snapshotAgain for "
+                    + quoted(key(wanted)) + "). Give it that key. Or drop the table"
+                    + (names.options().isHistory() ? ", rename its history" : "") + ", and call snapshotAgain for "
                     + source.table() + ".");
         }
         List<Wanted> fitted = new ArrayList<>();
@@ -213,13 +219,12 @@ final class Definitions {
     }
 
     private void checkNames(TableName table, List<Wanted> wanted) {
-        Map<String, String> seen = new HashMap<>();
+        Set<String> seen = new HashSet<>();
         for (Wanted column : wanted) {
-            String other = seen.put(dialect.fold(column.name), column.name);
-            if (other != null) {
-                throw new SetupException(
-                        "The columns " + other + " and " + column.name + " would be one in the replica's table " + table
-                                + ". Put one into excludeColumns, or choose another databaseColumn.");
+            if (!seen.add(dialect.fold(column.name))) {
+                throw new SetupException("Two columns would be " + column.name + " in the replica's table " + table
+                        + ". Put one into excludeColumns"
+                        + (names.options().getDatabaseColumn() == null ? "." : ", or choose another databaseColumn."));
             }
         }
     }

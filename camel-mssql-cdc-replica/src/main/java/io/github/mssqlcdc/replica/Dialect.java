@@ -80,6 +80,12 @@ interface Dialect {
 
     String fromHex(String expression);
 
+    /** Joins each row s of an input, which has an index of its own, to the last version h of its key. */
+    default String lastVersions(String history, String sameKey, String index) {
+        return ", LATERAL (SELECT * FROM " + history + " AS h WHERE " + sameKey
+                + " ORDER BY h.event_id DESC LIMIT 1) AS h";
+    }
+
     void createSchemaIfAbsent(Sql sql, String name);
 
     /** Null if there is no such table. */

@@ -67,6 +67,13 @@ record DuckDbDialect(String catalog) implements Dialect {
         return "unhex(" + expression + ")";
     }
 
+    /** For a lateral join it would read all the history's columns. */
+    @Override
+    public String lastVersions(String history, String sameKey, String index) {
+        return " JOIN " + history + " AS h ON " + sameKey + " QUALIFY row_number() OVER (PARTITION BY " + index
+                + " ORDER BY h.event_id DESC) = 1";
+    }
+
     @Override
     public void createSchemaIfAbsent(Sql sql, String name) {
         sql.update("CREATE SCHEMA IF NOT EXISTS " + schema(name));

@@ -68,6 +68,7 @@ record EarlierRows(Sql sql, Names names, TargetTable table, Progress progress) {
                         source.schema(),
                         source.name());
         if (!begun.isEmpty()
+                && progress.seenKeys() == null
                 && sql.exists(
                         "SELECT 1" + from + " JOIN " + table.name() + " AS r ON " + table.hasKey("r", key)
                                 + " WHERE g.event_id < ?",

@@ -75,8 +75,7 @@ final class HistoryWriter {
                 .collect(Collectors.joining());
         return sql.list(
                 "SELECT " + index + ", h.event_id, h.is_current, COALESCE(h.valid_to, h.valid_from), true" + same
-                        + " FROM " + input.table() + ", LATERAL (SELECT * FROM " + history + " AS h WHERE " + sameKey
-                        + " ORDER BY h.event_id DESC LIMIT 1) AS h",
+                        + " FROM " + input.table() + sql.dialect().lastVersions(history, sameKey, index),
                 row -> new Last(
                         row.getInt(1),
                         row.getString(2),

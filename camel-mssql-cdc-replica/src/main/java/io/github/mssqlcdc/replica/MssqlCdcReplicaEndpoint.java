@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.replica;
 
+import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.change.SnapshotListener;
@@ -83,12 +84,29 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Sn
                     "The consumer cannot see that its route leads to " + this
                             + ", so rows that were deleted unseen would stay. Send there with to(), or set snapshotMarkers=true.");
         }
-        Objects.requireNonNull(replica).write(events, delivery == null || delivery.isOrdered(exchange));
+        if (delivery == null) {
+            Objects.requireNonNull(replica).write(events, true, 0);
+        } else {
+            List<Change> changes = events.stream().map(Event::change).toList();
+            Objects.requireNonNull(replica)
+                    .write(events, delivery.isOrdered(exchange, this, changes), delivery.family());
+            delivery.received(this, changes);
+        }
     }
 
     @Override
-    public void onBoundary(SnapshotBoundary boundary) {
-        Objects.requireNonNull(replica).follow(boundary);
+    public void onBoundary(SnapshotBoundary boundary, int family) {
+        Objects.requireNonNull(replica).follow(boundary, family);
+    }
+
+    @Override
+    public void onMissedRows(List<Change> rows, int family) {
+        Objects.requireNonNull(replica)
+                .spare(
+                        rows.stream()
+                                .map(row -> new Event(row, row.row().values()))
+                                .toList(),
+                        family);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.replica;
 
 import io.github.mssqlcdc.change.Column;
+import io.github.mssqlcdc.change.SetupException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +29,11 @@ final class PostgresDialect implements Dialect {
             UNION ALL SELECT 'GENERATED ALWAYS on column ' || attname FROM pg_attribute, t WHERE attrelid = t.id AND attidentity = 'a'
             UNION ALL SELECT 'collation ' || collname || ' on its key, which would merge rows' FROM pg_index, pg_collation c, t
               WHERE indrelid = t.id AND indisprimary AND c.oid = ANY (indcollation) AND NOT collisdeterministic""";
+
+    private static final String VIEWS = """
+            SELECT DISTINCT ev_class::regclass::text FROM pg_depend JOIN pg_rewrite r ON classid = 'pg_rewrite'::regclass AND r.oid = objid
+            JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
+            WHERE refobjid = to_regclass(?) AND '"' || replace(attname, '"', '""') || '"' = ?""";
 
     /** PostgreSQL would cut a longer name without a word, and two could become one. */
     @Override
@@ -86,6 +92,18 @@ final class PostgresDialect implements Dialect {
         return columns.isEmpty()
                 ? null
                 : new Table(columns, Set.copyOf(sql.texts(KEY, table)), sql.texts(OBSTACLES, table));
+    }
+
+    @Override
+    public void changeType(
+            Sql sql, String table, String column, String declaration, String using, List<String> primaryKey) {
+        List<String> views = sql.texts(VIEWS, table, column);
+        if (!views.isEmpty()) {
+            throw new SetupException("Column " + column + " of the replica's table " + table + " must become "
+                    + declaration + ", which PostgreSQL refuses under a view. Drop " + String.join(", ", views)
+                    + ", and create that again once the stream goes on.");
+        }
+        Dialect.super.changeType(sql, table, column, declaration, using, primaryKey);
     }
 
     @Override

@@ -24,37 +24,56 @@ final class Progress {
     private final TableSchema source;
     private final String target;
     private final String epoch;
+    private final int family;
     private @Nullable Stored stored;
+
+    /** What a source table has done to its target. */
+    enum Use {
+        /** Nothing yet, so another may take it. */
+        RESERVED,
+        WRITTEN,
+        /** Written under keys that the route has changed. */
+        REKEYED
+    }
 
     /** @param lastChange null if the epoch has no row yet */
     private record Stored(
             TableName source,
             int objectId,
-            Sweep.@Nullable State sweep,
+            int family,
+            Use use,
+            @Nullable String seenKeys,
             @Nullable String lastChange,
             String lastSnapshot) {}
 
-    Progress(Sql sql, Names names, Change change) {
+    /** @param family tells the source database from another of its name; 0 if it is not known */
+    Progress(Sql sql, Names names, Change change, int family) {
         this.sql = sql;
         this.names = names;
         this.source = change.row().schema();
+        this.family = family;
         this.target = names.target(source.table());
         this.epoch = epochOf(change.id());
-        this.stored = read(" AND t.target = ?", target).stream().findFirst().orElse(null);
+        this.stored = reread();
+    }
+
+    private @Nullable Stored reread() {
+        return read(" AND t.target = ?", target).stream().findFirst().orElse(null);
     }
 
     static String epochOf(String eventId) {
         return eventId.split("[-~]", 2)[0];
     }
 
-    static void createTables(Sql sql, Names names) {
+    static void createTables(Sql sql, Names names, Runnable beforeChange) {
         if (sql.dialect().describe(sql, Names.OWN_SCHEMA, "positions") == null) {
+            beforeChange.run();
             sql.dialect().lockDefinitions(sql);
             sql.dialect().createSchemaIfAbsent(sql, Names.OWN_SCHEMA);
             sql.update(
                     "CREATE TABLE IF NOT EXISTS " + names.own("tables")
                             + " (target text, source_database text, source_schema text NOT NULL, source_table text NOT NULL,"
-                            + " object_id integer NOT NULL, seen_keys text, has_rows boolean, PRIMARY KEY (target, source_database))");
+                            + " object_id integer NOT NULL, family integer NOT NULL, used text NOT NULL, seen_keys text, PRIMARY KEY (target, source_database))");
             KeyLog.createTable(sql, names);
             sql.update("CREATE TABLE IF NOT EXISTS " + names.own("positions")
                     + " (target text, source_database text, epoch text, last_change text NOT NULL,"
@@ -64,7 +83,7 @@ final class Progress {
 
     private List<Stored> read(String condition, Object value) {
         return sql.list(
-                "SELECT t.source_schema, t.source_table, t.object_id, t.seen_keys, t.has_rows, p.last_change, COALESCE(p.last_snapshot, '') FROM "
+                "SELECT t.source_schema, t.source_table, t.object_id, t.family, t.used, t.seen_keys, p.last_change, COALESCE(p.last_snapshot, '') FROM "
                         + names.own("tables")
                         + " AS t LEFT JOIN " + names.own("positions")
                         + " AS p ON p.target = t.target AND p.source_database = t.source_database AND p.epoch = ?"
@@ -72,45 +91,95 @@ final class Progress {
                 row -> new Stored(
                         new TableName(row.getString(1), row.getString(2)),
                         row.getInt(3),
-                        row.getString(4) == null ? null : new Sweep.State(row.getString(4), row.getBoolean(5)),
+                        row.getInt(4),
+                        Use.valueOf(row.getString(5)),
                         row.getString(6),
-                        row.getString(7)),
+                        row.getString(7),
+                        row.getString(8)),
                 epoch,
                 source.database(),
                 value);
     }
 
-    boolean isNew() {
-        return stored == null;
+    Use use() {
+        return stored == null ? Use.RESERVED : stored.use;
+    }
+
+    void raise(Use use) {
+        if (use.compareTo(use()) > 0) {
+            sql.update(
+                    "UPDATE " + names.own("tables") + " SET used = ?" + OF_TABLE,
+                    use.name(),
+                    target,
+                    source.database());
+            stored = reread();
+        }
+    }
+
+    /** Whether another source table writes to the target. */
+    boolean isTaken() {
+        return otherDatabase() != null || isOtherFamily() || isOtherTable();
+    }
+
+    private @Nullable String otherDatabase() {
+        return use() != Use.RESERVED || names.options().getDatabaseColumn() != null
+                ? null
+                : sql
+                        .texts(
+                                "SELECT source_database FROM " + names.own("tables")
+                                        + " WHERE target = ? AND used <> 'RESERVED'",
+                                target)
+                        .stream()
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private boolean isOtherFamily() {
+        return stored != null
+                && stored.use != Use.RESERVED
+                && stored.family != family
+                && stored.family != 0
+                && family != 0;
+    }
+
+    private boolean isOtherTable() {
+        return stored != null
+                && stored.use != Use.RESERVED
+                && !stored.source.equals(source.table())
+                && stored.objectId != source.objectId();
     }
 
     /** Throws if another source table has the target: their rows would merge, and a snapshot of one would sweep the other's. */
     void claim() {
-        if (stored == null) {
-            if (names.options().getDatabaseColumn() == null) {
-                sql.texts("SELECT source_database FROM " + names.own("tables") + " WHERE target = ?", target)
-                        .forEach(other -> refuse("database " + other, "Set databaseColumn, or another schema."));
-            }
+        String database = otherDatabase();
+        if (database != null) {
+            refuse("database " + database, "Set databaseColumn, or another schema.");
+        } else if (isOtherFamily()) {
+            refuse("another database of that name", "Send one of them to an endpoint with another schema.");
+        } else if (stored == null) {
             sql.update(
-                    "INSERT INTO " + names.own("tables")
-                            + " (target, source_database, source_schema, source_table, object_id) VALUES (?, ?, ?, ?, ?)",
+                    "INSERT INTO " + names.own("tables") + " VALUES (?, ?, ?, ?, ?, ?, 'RESERVED', NULL)",
                     target,
                     source.database(),
                     source.table().schema(),
                     source.table().name(),
-                    source.objectId());
+                    source.objectId(),
+                    family);
             // Left by a table that this one replaces.
             sql.update("DELETE FROM " + names.own("positions") + OF_TABLE, target, source.database());
-            stored = new Stored(source.table(), source.objectId(), null, null, "");
-        } else if (!stored.source.equals(source.table()) && stored.objectId != source.objectId()) {
+            stored = reread();
+        } else if (isOtherTable()) {
             refuse(stored.source.toString(), "Send one of them to an endpoint with another schema, or leave it out.");
-        } else if (!stored.source.equals(source.table()) || stored.objectId != source.objectId()) {
+        } else if (!stored.source.equals(source.table())
+                || stored.objectId != source.objectId()
+                || (family != 0 && stored.family != family)) {
             sql.update(
-                    "UPDATE " + names.own("tables") + " SET source_schema = ?, source_table = ?, object_id = ?"
-                            + OF_TABLE,
+                    "UPDATE " + names.own("tables")
+                            + " SET source_schema = ?, source_table = ?, object_id = ?, family = ?" + OF_TABLE,
                     source.table().schema(),
                     source.table().name(),
                     source.objectId(),
+                    family,
                     target,
                     source.database());
         }
@@ -119,7 +188,8 @@ final class Progress {
     private void refuse(String owner, String remedy) {
         throw new SetupException(source.table() + " of database " + source.database()
                 + " would share the replica's table " + names.replica(source.table()) + " with " + owner + ". " + remedy
-                + " If it takes that one's place, run: DELETE FROM " + Names.OWN_SCHEMA + ".tables WHERE target = '"
+                + " If it takes that one's place, run this and then call snapshotAgain: DELETE FROM " + Names.OWN_SCHEMA
+                + ".tables WHERE target = '"
                 + target.replace("'", "''") + "';");
     }
 
@@ -135,7 +205,7 @@ final class Progress {
                                     source.database())
                             > 0) {
                 advance(former.lastChange, former.lastSnapshot);
-                setSweep(former.sweep);
+                setSeenKeys(former.seenKeys);
                 return former.source;
             }
         }
@@ -201,27 +271,25 @@ final class Progress {
         if (written == 0) {
             throw new UnavailableException("Another consumer is writing " + source.table() + " to the replica.");
         }
-        stored = new Stored(now.source, now.objectId, now.sweep, lastChange, lastSnapshot);
+        stored = new Stored(now.source, now.objectId, now.family, now.use, now.seenKeys, lastChange, lastSnapshot);
     }
 
     String epoch() {
         return epoch;
     }
 
-    Sweep.@Nullable State sweep() {
-        return stored == null ? null : stored.sweep;
+    /** The table of the sweep that is under way. */
+    @Nullable
+    String seenKeys() {
+        return stored == null ? null : stored.seenKeys;
     }
 
-    void setSweep(Sweep.@Nullable State sweep) {
-        Stored now = Objects.requireNonNull(stored);
-        if (!Objects.equals(now.sweep, sweep)) {
-            sql.update(
-                    "UPDATE " + names.own("tables") + " SET seen_keys = CAST(? AS text), has_rows = ?" + OF_TABLE,
-                    sweep == null ? null : sweep.seenKeys(),
-                    sweep != null && sweep.hasRows(),
-                    target,
-                    source.database());
-            stored = new Stored(now.source, now.objectId, sweep, now.lastChange, now.lastSnapshot);
-        }
+    void setSeenKeys(@Nullable String table) {
+        sql.update(
+                "UPDATE " + names.own("tables") + " SET seen_keys = CAST(? AS text)" + OF_TABLE,
+                table,
+                target,
+                source.database());
+        stored = reread();
     }
 }

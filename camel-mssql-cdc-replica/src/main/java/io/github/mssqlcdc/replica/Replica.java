@@ -18,17 +18,21 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Writes each Exchange in one transaction, which is the consumer's if that is transacted on the same DataSource. */
 final class Replica {
+    /** Marks a transaction that has changed a definition. That may still be undone, also by a savepoint, so nothing is remembered from it. */
+    private static final TransactionSynchronization DEFINED = new TransactionSynchronization() {};
+
     private final DataSource dataSource;
     private final ReplicaConfiguration options;
     private final TransactionTemplate transactions;
 
-    // What is known to exist. Any failure clears it, because a rollback undoes definitions too.
+    // What is known to exist. Any failure clears it, because someone may have altered a table.
     private final Map<List<Object>, TargetTable> tables = new ConcurrentHashMap<>();
     private volatile @Nullable Dialect dialect;
 
@@ -39,18 +43,19 @@ final class Replica {
     }
 
     /** @param ordered whether each table's events come in the order of their ids, also from one call to the next */
-    void write(List<Event> events, boolean ordered) {
+    void write(List<Event> events, boolean ordered, int family) {
         Map<List<Object>, List<Event>> byTable = new LinkedHashMap<>();
         runs(events, Event::schema)
                 .forEach(run -> byTable.computeIfAbsent(nameOf(run.get(0).schema()), table -> new ArrayList<>())
                         .addAll(run));
         if (!events.isEmpty()) {
             inTransaction(
-                    events.get(0).schema(), sql -> byTable.values().forEach(ofTable -> write(sql, ofTable, ordered)));
+                    events.get(0).schema(),
+                    sql -> byTable.values().forEach(ofTable -> write(sql, ofTable, ordered, family)));
         }
     }
 
-    private void write(Sql any, List<Event> events, boolean ordered) {
+    private void write(Sql any, List<Event> events, boolean ordered, int family) {
         Sql sql = new Sql(
                 any.connection(), any.dialect(), events.get(0).schema().table().toString());
         List<List<Event>> runs =
@@ -61,26 +66,35 @@ final class Replica {
         }
         for (List<Event> run : runs) {
             if (run.get(0).operation().isMarker()) {
-                run.forEach(marker -> writer(sql, marker).mark(marker, true));
+                run.forEach(marker -> writer(sql, marker, family).mark(marker));
             } else {
-                writer(sql, run.get(0)).write(run, ordered);
+                writer(sql, run.get(0), family).write(run, ordered);
             }
         }
     }
 
     /** A table without a key is refused when a row of it arrives. */
-    void follow(SnapshotBoundary boundary) {
+    void follow(SnapshotBoundary boundary, int family) {
         Event marker = new Event(boundary.marker(), boundary.marker().row().values());
         if (marker.schema().keyIndexes().length > 0) {
-            inTransaction(marker.schema(), sql -> writer(sql, marker).mark(marker, boundary.rows() == 0));
+            inTransaction(marker.schema(), sql -> writer(sql, marker, family).follow(marker, boundary.rows() == 0));
         }
     }
 
-    private TableWriter writer(Sql sql, Event first) {
+    /** Keeps a sweep from removing rows that the source has, and that the route has not sent here. */
+    void spare(List<Event> rows, int family) {
+        for (List<Event> run : runs(rows, Event::schema)) {
+            inTransaction(
+                    run.get(0).schema(), sql -> writer(sql, run.get(0), family).spare(run));
+        }
+    }
+
+    private TableWriter writer(Sql sql, Event first, int family) {
         return new TableWriter(
                 sql,
                 new Names(sql.dialect(), options),
                 first.change(),
+                family,
                 exactKeys -> define(sql, first.schema(), exactKeys));
     }
 
@@ -91,9 +105,12 @@ final class Replica {
                 || table.key().stream()
                         .anyMatch(column -> exactKeys.contains(column.index())
                                 && column.type().kind() != TargetType.Kind.TEXT)) {
-            table = new Definitions(sql, new Names(sql.dialect(), options), source, exactKeys).ensure();
-            tables.put(nameOf(source), table);
-            forgetUnlessCommitted();
+            tables.remove(nameOf(source));
+            table = new Definitions(sql, new Names(sql.dialect(), options), source, exactKeys)
+                    .ensure(Replica::noteDefinition);
+            if (!hasDefined()) {
+                tables.put(nameOf(source), table);
+            }
         }
         return table;
     }
@@ -109,6 +126,11 @@ final class Replica {
                     status -> work.accept(connect(subject.table().toString())));
         } catch (TransactionException | DataAccessException e) {
             forget();
+            // A pool may close the connection at an error, and then the rollback fails too.
+            if (e instanceof TransactionSystemException rollback
+                    && rollback.getApplicationException() instanceof RuntimeException first) {
+                throw first;
+            }
             throw Sql.withoutValues(subject.table().toString(), e);
         } catch (RuntimeException e) {
             forget();
@@ -122,9 +144,8 @@ final class Replica {
         try {
             Sql sql = new Sql(connection, known == null ? Dialect.of(connection) : known, subject);
             if (known == null) {
-                Progress.createTables(sql, new Names(sql.dialect(), options));
-                dialect = sql.dialect();
-                forgetUnlessCommitted();
+                Progress.createTables(sql, new Names(sql.dialect(), options), Replica::noteDefinition);
+                dialect = hasDefined() ? null : sql.dialect();
             }
             return sql;
         } catch (SQLException e) {
@@ -132,15 +153,12 @@ final class Replica {
         }
     }
 
-    private void forgetUnlessCommitted() {
-        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-            @Override
-            public void afterCompletion(int status) {
-                if (status != STATUS_COMMITTED) {
-                    forget();
-                }
-            }
-        });
+    private static void noteDefinition() {
+        TransactionSynchronizationManager.registerSynchronization(DEFINED);
+    }
+
+    private static boolean hasDefined() {
+        return TransactionSynchronizationManager.getSynchronizations().contains(DEFINED);
     }
 
     private void forget() {

@@ -8,15 +8,17 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Removes, at a snapshot's end, the rows that were not written since its beginning. They were deleted unseen. */
+/** Removes, at a snapshot's end, the rows that it has not had and that were not written since its beginning. */
 record Sweep(Sql sql, Names names, TableSchema source, Progress progress) {
-    /**
-     * A sweep that is under way.
-     *
-     * @param seenKeys the table of the keys that have been written. It has them as text, which outlasts a change of type
-     * @param hasRows whether a row of the snapshot has arrived
-     */
-    record State(String seenKeys, boolean hasRows) {}
+    /** Whether a sweep is under way that this epoch has begun. A later snapshot of another consumer takes it over. */
+    boolean isOwn() {
+        String seen = progress.seenKeys();
+        return seen != null && seen.startsWith(prefix());
+    }
+
+    private String prefix() {
+        return "seen_" + progress.epoch() + "_";
+    }
 
     /** Whether the replica has rows of this source. If not, a snapshot needs no sweep. */
     boolean isNeeded() {
@@ -31,69 +33,63 @@ record Sweep(Sql sql, Names names, TableSchema source, Progress progress) {
                 source.database());
     }
 
-    /** Returns the table of seen keys. */
+    /** Returns the table of seen keys. It has them as text, which outlasts a change of type. */
     String begin() {
         giveUp();
-        State state = new State("seen_" + UUID.randomUUID().toString().replace("-", ""), false);
+        String seen = prefix() + UUID.randomUUID().toString().substring(0, 8);
         int parts = source.keyIndexes().length + (names.options().getDatabaseColumn() == null ? 0 : 1);
-        sql.update("CREATE TABLE " + names.own(state.seenKeys)
+        sql.update("CREATE TABLE " + names.own(seen)
                 + IntStream.range(0, parts)
                         .mapToObj(i -> "k" + i + " text")
                         .collect(Collectors.joining(", ", " (", ")")));
-        progress.setSweep(state);
-        return names.own(state.seenKeys);
+        progress.setSeenKeys(seen);
+        return names.own(seen);
     }
 
     void giveUp() {
-        State state = progress.sweep();
-        if (state != null) {
-            sql.update("DROP TABLE IF EXISTS " + names.own(state.seenKeys));
-            progress.setSweep(null);
+        String seen = progress.seenKeys();
+        if (seen != null) {
+            sql.update("DROP TABLE IF EXISTS " + names.own(seen));
+            progress.setSeenKeys(null);
         }
     }
 
-    void note(List<Write> writes, boolean snapshot) {
-        State state = progress.sweep();
-        List<Write> upserts = state == null
-                ? List.of()
-                : writes.stream().filter(write -> !write.deletes()).toList();
-        if (state != null && !upserts.isEmpty()) {
-            Input<Write> input = new Input<>(sql.dialect(), upserts);
-            IntStream.range(0, upserts.get(0).key().size())
-                    .forEach(
-                            i -> input.add(TargetType.TEXT, write -> write.key().get(i)));
-            sql.update(
-                    "INSERT INTO " + names.own(state.seenKeys) + " SELECT * FROM " + input.table(), input.parameters());
-            progress.setSweep(new State(state.seenKeys, state.hasRows || snapshot));
+    /** Every consumer that writes to the table notes its keys. */
+    void note(List<List<String>> keys) {
+        String seen = progress.seenKeys();
+        if (seen != null && !keys.isEmpty()) {
+            Input<List<String>> input = new Input<>(sql.dialect(), keys);
+            IntStream.range(0, keys.get(0).size()).forEach(i -> input.add(TargetType.TEXT, key -> key.get(i)));
+            sql.update("INSERT INTO " + names.own(seen) + " SELECT * FROM " + input.table(), input.parameters());
         }
     }
 
     void end(TargetTable table, Instant time) {
-        State state = progress.sweep();
-        if (state == null) {
+        String seen = progress.seenKeys();
+        if (seen == null || !isOwn()) {
             return;
         }
         // Without its size, a planner may read it once for each row of the replica.
-        sql.update("ANALYZE " + names.own(state.seenKeys));
+        sql.update("ANALYZE " + names.own(seen));
         Object[] database = table.databaseColumn() == null ? new Object[0] : new Object[] {source.database()};
         if (table.history() != null) {
             sql.update(
                     "UPDATE " + table.history()
                             + " AS h SET is_current = false, valid_to = GREATEST(h.valid_from, CAST('"
                             + Values.text(time) + "' AS timestamptz)) WHERE h.is_current AND "
-                            + unseen(table, state, "h"),
+                            + unseen(table, seen, "h"),
                     database);
         }
         sql.update(
                 (names.options().isSoftDelete()
                                 ? RowWriter.flagging(table) + " WHERE NOT r." + Names.DELETED + " AND "
                                 : "DELETE FROM " + table.name() + " AS r WHERE ")
-                        + unseen(table, state, "r"),
+                        + unseen(table, seen, "r"),
                 database);
         giveUp();
     }
 
-    private String unseen(TargetTable table, State state, String alias) {
+    private String unseen(TargetTable table, String seen, String alias) {
         List<String> key = IntStream.range(0, table.key().size())
                 .mapToObj(i ->
                         Input.cast(sql.dialect(), "s.k" + i, table.key().get(i).type()))
@@ -102,7 +98,7 @@ record Sweep(Sql sql, Names names, TableSchema source, Progress progress) {
         return (database == null
                         ? ""
                         : alias + "." + (alias.equals("h") ? database.inHistory() : database.name()) + " = ? AND ")
-                + "NOT EXISTS (SELECT 1 FROM " + names.own(state.seenKeys) + " AS s WHERE " + table.hasKey(alias, key)
+                + "NOT EXISTS (SELECT 1 FROM " + names.own(seen) + " AS s WHERE " + table.hasKey(alias, key)
                 + ")";
     }
 }

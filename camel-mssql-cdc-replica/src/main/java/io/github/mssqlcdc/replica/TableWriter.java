@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes consecutive events of one table and epoch, inside a transaction. */
 final class TableWriter {
@@ -21,11 +22,11 @@ final class TableWriter {
     private final Function<Set<Integer>, TargetTable> definitions;
 
     /** @param definitions makes the tables fit the source, with these key columns as text */
-    TableWriter(Sql sql, Names names, Change first, Function<Set<Integer>, TargetTable> definitions) {
+    TableWriter(Sql sql, Names names, Change first, int family, Function<Set<Integer>, TargetTable> definitions) {
         this.sql = sql;
         this.names = names;
         this.source = first.row().schema();
-        this.progress = new Progress(sql, names, first);
+        this.progress = new Progress(sql, names, first, family);
         this.sweep = new Sweep(sql, names, source, progress);
         this.definitions = definitions;
     }
@@ -33,6 +34,10 @@ final class TableWriter {
     /** @param ordered whether the table's events come in the order of their ids */
     void write(List<Event> all, boolean ordered) {
         TargetTable table = open(all);
+        progress.raise(
+                all.stream().anyMatch(event -> hasAnotherKey(table, event))
+                        ? Progress.Use.REKEYED
+                        : Progress.Use.WRITTEN);
         List<Event> events = progress.unwritten(all);
         if (events.isEmpty()) {
             return;
@@ -46,12 +51,34 @@ final class TableWriter {
                 new HistoryWriter(sql, table, table.history()).write(byKey, snapshot);
             }
             new RowWriter(sql, table, names.options().isSoftDelete()).write(byKey, snapshot);
-            sweep.note(writes, snapshot);
+            sweep.note(writes.stream()
+                    .filter(write -> !write.deletes())
+                    .map(Write::key)
+                    .toList());
+        }
+    }
+
+    @SuppressWarnings("ArrayEquals") // A row that the route has left alone is the same array.
+    private static boolean hasAnotherKey(TargetTable table, Event event) {
+        @Nullable Object[] original = event.change().row().values();
+        return !event.values().equals(original) && !table.keyOf(event.values()).equals(table.keyOf(original));
+    }
+
+    /** Where it is not known which rows of the replica these are, there can be no sweep. */
+    void spare(List<Event> rows) {
+        if (!sweep.isOwn()) {
+            return;
+        }
+        if (progress.use() == Progress.Use.WRITTEN) {
+            TargetTable table = definitions.apply(exactKeys(rows));
+            sweep.note(rows.stream().map(row -> table.keyOf(row.values())).toList());
+        } else {
+            sweep.giveUp();
         }
     }
 
     private TargetTable open(List<Event> events) {
-        boolean isNew = progress.isNew();
+        boolean isNew = progress.use() == Progress.Use.RESERVED;
         progress.claim();
         TargetTable table = definitions.apply(exactKeys(events));
         if (isNew) {
@@ -77,26 +104,27 @@ final class TableWriter {
                         .collect(Collectors.toSet());
     }
 
-    /**
-     * Begins or ends a snapshot.
-     *
-     * @param meant whether the table is sure to be meant for this replica. If not, the route may be keeping its rows away, and then neither
-     *     their absence nor their table says anything
-     */
-    void mark(Event marker, boolean meant) {
+    /** Begins or ends a snapshot, by a marker that the route has sent here. */
+    void mark(Event marker) {
+        open(List.of());
+        progress.raise(Progress.Use.WRITTEN);
+        follow(marker, false);
+    }
+
+    /** Likewise, of a table that the route may be keeping away. That is left alone, but for being created if it is empty. */
+    void follow(Event marker, boolean isEmpty) {
         List<Event> events = progress.unwritten(List.of(marker));
-        if (events.isEmpty()) {
+        if (events.isEmpty() || progress.isTaken()) {
             return;
         }
         if (marker.operation() == Operation.SNAPSHOT_BEGIN) {
             begin(events);
-            return;
-        }
-        Sweep.State state = progress.sweep();
-        if (meant || (state != null && state.hasRows())) {
+        } else if (progress.use() != Progress.Use.RESERVED) {
             TargetTable table = open(List.of());
             progress.advance(events);
             sweep.end(table, marker.change().row().commitTime());
+        } else if (isEmpty && !sweep.isNeeded()) {
+            open(List.of());
         } else {
             sweep.giveUp();
         }

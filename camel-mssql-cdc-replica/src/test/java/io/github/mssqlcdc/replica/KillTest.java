@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -21,7 +22,7 @@ class KillTest extends Scenario {
 
     @Test
     void theHistoryAndAJournalHoldEachChangeOnce() throws Exception {
-        execute("CREATE TABLE journal (id text, operation text, lsn text)");
+        execute("CREATE TABLE journal (id text, operation text, row_key int)");
         // DuckDB's file takes one process at a time.
         own.resetConnection();
         orders();
@@ -48,7 +49,13 @@ class KillTest extends Scenario {
                 route -> route.to(HISTORY)
                         .split()
                         .body()
-                        .to("sql:INSERT INTO journal VALUES (:#id, :#operation, :#cdcLsn)?dataSource=#warehouse"));
+                        .process(exchange -> exchange.getMessage()
+                                .setHeader(
+                                        "rowKey",
+                                        exchange.getMessage()
+                                                .getHeader("CamelMssqlCdcKey", Map.class)
+                                                .get("id")))
+                        .to("sql:INSERT INTO journal VALUES (:#id, :#operation, :#rowKey)?dataSource=#warehouse"));
 
         assertThat(orderRows()).isEqualTo(sourceRows("SELECT * FROM dbo.orders ORDER BY id"));
         List<String> updates = sourceRows("SELECT id, note FROM cdc.dbo_orders_CT WHERE [__$operation] = 4");
@@ -62,9 +69,9 @@ class KillTest extends Scenario {
                                 "SELECT h.id, h.note FROM dbo_history.orders AS h JOIN journal AS j ON j.id = h.event_id AND j.operation = 'UPDATE'"))
                 .containsExactlyInAnyOrderElementsOf(updates);
         assertThat(rows("SELECT id, note FROM dbo_history.orders")).doesNotHaveDuplicates();
-        assertThat(Integer.parseInt(rows("SELECT count(*) FROM journal WHERE operation = 'SNAPSHOT'")
-                        .get(0)))
-                .isBetween(ROWS - changes, ROWS);
+        assertThat(rows("SELECT row_key FROM journal WHERE operation = 'SNAPSHOT'"))
+                .doesNotHaveDuplicates()
+                .containsAll(sourceRows("SELECT id FROM dbo.orders"));
         assertPeriodsAreSound("orders", "id");
     }
 

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.replica;
 
+import java.util.Map;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
@@ -20,7 +21,13 @@ final class KilledConsumer {
                         .to(Scenario.HISTORY)
                         .split()
                         .body()
-                        .to("sql:INSERT INTO journal VALUES (:#id, :#operation, :#cdcLsn)?dataSource=#warehouse")
+                        .process(exchange -> exchange.getMessage()
+                                .setHeader(
+                                        "rowKey",
+                                        exchange.getMessage()
+                                                .getHeader("CamelMssqlCdcKey", Map.class)
+                                                .get("id")))
+                        .to("sql:INSERT INTO journal VALUES (:#id, :#operation, :#rowKey)?dataSource=#warehouse")
                         .end()
                         .process(exchange -> System.out.println("exchange")));
         context.start();

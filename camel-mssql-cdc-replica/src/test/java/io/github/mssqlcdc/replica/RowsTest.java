@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
+import org.apache.camel.builder.Builder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -231,6 +233,56 @@ class RowsTest extends Scenario {
         run(BATCHES, HISTORY);
 
         assertThat(versions()).containsExactly("1 new false", "1 paid true", "2 new true");
+    }
+
+    @Test
+    void aGroupThatIsWrittenInTwoPartsLosesNothing() {
+        orders(1, 2, 3);
+        db.execute("UPDATE dbo.orders SET note = N'paid' WHERE id = 2");
+        AtomicInteger attempts = new AtomicInteger();
+
+        run(
+                "orders?groupBy=batch&startFrom=earliest",
+                route -> route.setProperty("all", Builder.body())
+                        .setBody(exchange -> Stream.of(0, 2, 3)
+                                .map(exchange.getProperty("all", List.class)::get)
+                                .toList())
+                        .to(HISTORY)
+                        .filter(exchange -> attempts.incrementAndGet() == 1)
+                        .throwException(new IOException("once"))
+                        .end()
+                        .setBody(exchange ->
+                                List.of(exchange.getProperty("all", List.class).get(1)))
+                        .to(HISTORY)
+                        .setBody(exchange -> List.of()));
+
+        assertThat(orderRows()).containsExactly("1 new", "2 paid", "3 new");
+    }
+
+    @Test
+    void aLaterPartOfAGroupDoesNotHideAnEarlierOne() {
+        orders(1, 2, 3);
+
+        run(
+                "orders?groupBy=batch&startFrom=earliest",
+                route -> route.setProperty("all", Builder.body())
+                        .setBody(exchange ->
+                                List.of(exchange.getProperty("all", List.class).get(2)))
+                        .to(REPLICA)
+                        .setBody(exchange ->
+                                exchange.getProperty("all", List.class).subList(0, 2))
+                        .to(REPLICA));
+
+        assertThat(orderRows()).containsExactly("1 new", "2 new", "3 new");
+    }
+
+    @Test
+    void switchingHistoryOffIsRefusedWhileItsTableIsThere() {
+        orders(1);
+        run(BATCHES, HISTORY);
+        db.execute("DELETE dbo.orders");
+
+        assertThat(refusal(BATCHES, REPLICA)).contains("dbo_history.orders would go stale");
     }
 
     @ParameterizedTest

@@ -2,14 +2,24 @@ package io.github.mssqlcdc.replica;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mssqlcdc.change.Row;
 import io.github.mssqlcdc.testkit.CdcDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.apache.camel.builder.Builder;
+import org.apache.camel.model.RouteDefinition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A snapshot into a table that has rows. */
@@ -96,6 +106,92 @@ class SweepTest extends Scenario {
         assertThat(orderRows()).containsExactly("1 new");
     }
 
+    @ParameterizedTest
+    @CsvSource({"false, false", "true, false", "false, true"})
+    void rowsThatWereDeadLetteredAreNotSwept(boolean dynamic, boolean rekeyed) throws IOException {
+        orders(1, 2, 3, 4, 5);
+        AtomicBoolean failing = new AtomicBoolean();
+        Consumer<RouteDefinition> steps = route -> {
+            route.onException(IOException.class).handled(true).end().process(exchange -> {
+                Map<String, Object> row =
+                        new HashMap<>((Row) exchange.getMessage().getBody());
+                if (failing.get() && Objects.equals(row.get("id"), 1)) {
+                    throw new IOException("once");
+                }
+                row.computeIfPresent("id", (name, id) -> (Integer) id * (rekeyed ? 10 : 1));
+                exchange.getMessage().setBody(row);
+            });
+            var unused = dynamic ? route.toD(REPLICA) : route.to(REPLICA);
+        };
+        run("orders?snapshotMarkers=" + dynamic, steps);
+        loseCheckpoint();
+        db.execute("DELETE dbo.orders WHERE id > 2");
+        failing.set(true);
+
+        run("orders?snapshotMarkers=" + dynamic, steps);
+
+        assertThat(rows("SELECT id FROM dbo.orders ORDER BY id"))
+                .isEqualTo(rekeyed ? List.of("10", "20", "30", "40", "50") : List.of("1", "2"));
+    }
+
+    @Test
+    void twoConsumersWithFiltersKeepEachOthersRows() {
+        orders(1, 2, 3);
+        for (int part : new int[] {0, 1, 0}) {
+            run(
+                    "orders?checkpointName=" + UUID.randomUUID(),
+                    route -> route.filter(exchange -> (Integer) exchange.getMessage()
+                                                    .getBody(Map.class)
+                                                    .get("id")
+                                            % 2
+                                    == part)
+                            .to(REPLICA));
+        }
+
+        assertThat(orderRows()).containsExactly("1 new", "2 new", "3 new");
+    }
+
+    @Test
+    void tablesOfOneNameCanGoToTwoSchemas() throws IOException {
+        orders(1);
+        db.execute("CREATE SCHEMA b", "CREATE TABLE b.orders (id int PRIMARY KEY)", "INSERT b.orders VALUES (7)");
+        db.enableTable("b", "orders");
+        for (int round = 0; round < 2; round++) {
+            run(
+                    "dbo.orders,b.orders",
+                    route -> route.choice()
+                            .when(Builder.header("cdcSchema").isEqualTo("b"))
+                            .to(REPLICA + "?schema=y")
+                            .otherwise()
+                            .to(REPLICA + "?schema=x"));
+            loseCheckpoint();
+        }
+
+        assertThat(rows("SELECT id FROM x.orders UNION ALL SELECT id FROM y.orders"))
+                .containsExactly("1", "7");
+    }
+
+    @Test
+    void anEmptyTableThatTheRouteKeepsAwayLeavesItsNamesakeAlone() {
+        orders();
+        execute("CREATE SCHEMA dbo", "CREATE TABLE dbo.orders (mine text)", "INSERT INTO dbo.orders VALUES ('kept')");
+
+        run("orders", route -> route.filter(exchange -> false).to(REPLICA));
+
+        assertThat(rows("SELECT * FROM dbo.orders")).containsExactly("kept");
+    }
+
+    @Test
+    void anotherServersDatabaseOfTheSameNameIsRefused() throws IOException {
+        orders(1);
+        run(CHUNKS, REPLICA + "?databaseColumn=customer");
+        loseCheckpoint();
+        execute("UPDATE mssql_cdc.tables SET family = family + 1", "UPDATE dbo.orders SET id = 2");
+
+        assertThat(refusal(CHUNKS, REPLICA + "?databaseColumn=customer")).contains("another database of that name");
+        assertThat(rows("SELECT id FROM dbo.orders")).containsExactly("2");
+    }
+
     @Test
     void anEndpointThatTheConsumerCannotSeeNeedsMarkers() {
         orders(1);
@@ -138,7 +234,9 @@ class SweepTest extends Scenario {
         orders(1);
         run(CHUNKS, REPLICA);
         try (CdcDatabase other = CdcDatabase.open()) {
-            other.execute("CREATE TABLE dbo.orders (id int PRIMARY KEY, note nvarchar(40))");
+            other.execute(
+                    "CREATE TABLE dbo.orders (id int PRIMARY KEY, note nvarchar(40))",
+                    "INSERT dbo.orders VALUES (2, N'other')");
             other.enableTable("dbo", "orders");
             other.awaitCapture();
             String second =
@@ -150,8 +248,8 @@ class SweepTest extends Scenario {
             assertThat(orderRows()).containsExactly("1 new");
 
             execute(reason.substring(reason.indexOf("DELETE"), reason.lastIndexOf(';')));
-            run(second, REPLICA);
-            assertThat(orderRows()).isEmpty();
+            run(second + "&checkpointName=again", REPLICA);
+            assertThat(orderRows()).containsExactly("2 other");
         }
     }
 }

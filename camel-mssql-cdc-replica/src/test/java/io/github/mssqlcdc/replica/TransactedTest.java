@@ -165,6 +165,66 @@ class TransactedTest extends Scenario {
     }
 
     @Test
+    void anEarlierRedeliveryDoesNotMakeTheNextPartLookLikeARetry() {
+        assumeTrue(target == Target.POSTGRES);
+        AtomicInteger attempts = new AtomicInteger();
+        db.awaitCapture();
+        context = newContext(routes -> {
+            routes.errorHandler(
+                    routes.defaultErrorHandler().maximumRedeliveries(1).redeliveryDelay(0));
+            routes.from("direct:x")
+                    .errorHandler(routes.noErrorHandler())
+                    .to(JOURNAL)
+                    .filter(exchange ->
+                            exchange.getMessage().getBody(Map.class).get("id").equals(1))
+                    .throwException(new IOException());
+            routes.from(uri(JOB + "&groupBy=batch&stopAt=caughtUp"))
+                    .routeId("cdc")
+                    .process(exchange -> {
+                        if (attempts.incrementAndGet() == 1) {
+                            throw new IOException("once");
+                        }
+                    })
+                    .split()
+                    .body()
+                    .setBody(
+                            exchange -> exchange.getMessage().getBody(Map.class).get("after"))
+                    .doTry()
+                    .to("direct:x")
+                    .doCatch(IOException.class)
+                    .to(DEAD);
+        });
+        finish();
+
+        assertThat(ids("journal")).containsExactly("1", "2", "3");
+        assertThat(ids("dead")).containsExactly("1");
+    }
+
+    @Test
+    void aDefinitionThatARetryHasUndoneIsMadeAgain() {
+        table("prices", "id int PRIMARY KEY, price decimal(12,4)");
+        db.execute("INSERT dbo.prices VALUES (1, 2.2345)");
+        execute("CREATE SCHEMA dbo", "CREATE TABLE dbo.prices (id int PRIMARY KEY, price numeric(10,2))");
+        AtomicInteger attempts = new AtomicInteger();
+        db.awaitCapture();
+        context = newContext(routes -> {
+            routes.errorHandler(
+                    routes.defaultErrorHandler().maximumRedeliveries(1).redeliveryDelay(0));
+            routes.from("direct:x")
+                    .errorHandler(routes.noErrorHandler())
+                    .to(REPLICA)
+                    .filter(exchange -> attempts.incrementAndGet() == 1)
+                    .throwException(new IOException());
+            routes.from(uri("prices?stopAt=caughtUp" + TRANSACTED))
+                    .routeId("cdc")
+                    .to("direct:x");
+        });
+        finish();
+
+        assertThat(rows("SELECT price FROM dbo.prices")).containsExactly("2.2345");
+    }
+
+    @Test
     void aRouteThatIsRedeliveredAsAWholeWritesOnce() {
         db.awaitCapture();
         context = newContext(routes -> {
