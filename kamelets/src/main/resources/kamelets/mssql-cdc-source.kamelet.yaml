@@ -87,7 +87,7 @@ spec:
         description: How the server records the changes.
         type: string
         default: cdc
-        enum: ["cdc", "changeTracking"]
+        enum: ["cdc", "changeTracking", "rowversion"]
       startFrom:
         title: Start From
         description: "Where to begin without a checkpoint: snapshot, earliest, latest, an LSN, lsn:seqval or an ISO instant."
@@ -115,6 +115,11 @@ spec:
         title: Capture Instances
         description: A comma-separated list of capture instances to pin.
         type: string
+      manageCaptureInstances:
+        title: Manage Capture Instances
+        description: Whether to enable CDC on the tables, and rotate their capture instances. It needs db_owner.
+        type: boolean
+        default: false
       netChanges:
         title: Net Changes
         description: Whether to deliver, of each page, only the last change of each key.
@@ -255,6 +260,7 @@ spec:
           options[excludeTables]: "={{?excludeTables}}"
           options[excludeColumns]: "={{?excludeColumns}}"
           options[captureInstances]: "={{?captureInstances}}"
+          options[manageCaptureInstances]: "={{manageCaptureInstances}}"
           options[netChanges]: "={{netChanges}}"
           options[splitUpdates]: "={{splitUpdates}}"
           options[snapshotMarkers]: "={{snapshotMarkers}}"

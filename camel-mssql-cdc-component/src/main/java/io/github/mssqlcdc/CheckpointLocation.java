@@ -6,6 +6,7 @@ import io.github.mssqlcdc.checkpoint.CheckpointStore;
 import io.github.mssqlcdc.checkpoint.CheckpointStores;
 import io.github.mssqlcdc.engine.InFlight;
 import io.github.mssqlcdc.options.Names;
+import io.github.mssqlcdc.sqlserver.SourceOptions;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store) {
     private static final int LONGEST_NAME = 100;
-    private static final CheckpointStores STORES = new CheckpointStores(CaptureMethod::parsePosition);
+    private static final CheckpointStores STORES = new CheckpointStores(CaptureMethod.STORED);
     private static final Set<List<Object>> IN_USE = new HashSet<>();
     private static final Map<List<Object>, InFlight> IN_FLIGHT = new HashMap<>();
 
@@ -74,6 +75,15 @@ record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store
         return new CheckpointLocation(
                 List.of(context, address, (table.quoted() + name).toLowerCase(Locale.ROOT)),
                 () -> STORES.table(database, bare ? null : table.schema(), table.name(), name, options.isTransacted()));
+    }
+
+    /** A consumer is known by its checkpoint's name and its file's, so that a moved directory changes nothing. */
+    static SourceOptions.Management management(MssqlCdcConfiguration options) {
+        String file = given(options.getCheckpointFile());
+        String table = given(options.getCheckpointTable());
+        return new SourceOptions.Management(
+                name(options, false) + (file == null ? "" : " " + Path.of(file).getFileName()),
+                table == null ? null : Names.oneTable("checkpointTable", table));
     }
 
     private static String name(MssqlCdcConfiguration options, boolean required) {

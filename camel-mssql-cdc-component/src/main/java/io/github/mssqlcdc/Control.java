@@ -7,6 +7,7 @@ import io.github.mssqlcdc.options.Names;
 import io.github.mssqlcdc.options.OptionValues;
 import io.github.mssqlcdc.sqlserver.CaptureStrategy;
 import io.github.mssqlcdc.support.Texts;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
@@ -105,6 +106,11 @@ public final class Control {
     @ManagedAttribute(description = "The tables that are still to be copied")
     public long getSnapshotTables() {
         return consumer.metrics().pendingSnapshots();
+    }
+
+    @ManagedAttribute(description = "The columns that exist and are not captured")
+    public List<String> getUncapturedColumns() {
+        return consumer.metrics().uncapturedColumns();
     }
 
     /** Copies a table again, between markers, while the others stream on. */

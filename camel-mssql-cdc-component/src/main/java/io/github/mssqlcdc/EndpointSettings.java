@@ -55,7 +55,8 @@ record EndpointSettings(
                 Names.simple("captureInstances", Objects.requireNonNullElse(options.getCaptureInstances(), "")),
                 ColumnName.parse("excludeColumns", Objects.requireNonNullElse(options.getExcludeColumns(), "")),
                 Names.simple("partitionBy", Objects.requireNonNullElse(options.getPartitionBy(), "")),
-                Objects.requireNonNullElse(options.getServerTimeZone(), ""));
+                Objects.requireNonNullElse(options.getServerTimeZone(), ""),
+                options.isManageCaptureInstances() ? CheckpointLocation.management(options) : null);
         return new EndpointSettings(
                 strategy,
                 source,

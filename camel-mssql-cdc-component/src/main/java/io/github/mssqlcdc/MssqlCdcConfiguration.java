@@ -146,6 +146,13 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     @UriParam(
             label = "consumer",
+            defaultValue = "false",
+            description =
+                    "Whether the consumer enables CDC on its tables, and rotates their capture instances when columns change. It needs db_owner.")
+    private boolean manageCaptureInstances;
+
+    @UriParam(
+            label = "consumer",
             description =
                     "A comma-separated list of column, table.column or schema.table.column that are never read from"
                             + " the server. A key column is refused.")
@@ -204,10 +211,10 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     @UriParam(
             label = "consumer",
-            enums = "cdc,changeTracking",
+            enums = "cdc,changeTracking,rowversion",
             defaultValue = "cdc",
-            description = "How the server records the changes: Change Data Capture or, where that cannot be enabled,"
-                    + " Change Tracking.")
+            description =
+                    "How the server records the changes: Change Data Capture, Change Tracking, or a rowversion column, which shows no deletes.")
     private CaptureMethod captureMethod = CaptureMethod.CDC;
 
     // Told of a URL at once, because Camel Main prints its summary before any endpoint exists.
@@ -393,6 +400,14 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     public void setCaptureInstances(@Nullable String captureInstances) {
         this.captureInstances = captureInstances;
+    }
+
+    public boolean isManageCaptureInstances() {
+        return manageCaptureInstances;
+    }
+
+    public void setManageCaptureInstances(boolean manageCaptureInstances) {
+        this.manageCaptureInstances = manageCaptureInstances;
     }
 
     public @Nullable String getExcludeColumns() {

@@ -27,7 +27,7 @@ public final class MssqlCdcConstants {
     @Metadata(
             label = "consumer",
             javaType = "Long",
-            description = "With Change Tracking, the version of the commit, in place of the LSN.")
+            description = "The version under Change Tracking, or the rowversion, in place of the LSN.")
     public static final String VERSION = "CamelMssqlCdcVersion";
 
     @Metadata(
@@ -111,7 +111,7 @@ public final class MssqlCdcConstants {
     @Metadata(
             label = "consumer",
             javaType = "String",
-            description = "With Change Tracking, the version of the commit, in place of cdcLsn.")
+            description = "The version under Change Tracking, or the rowversion, in place of cdcLsn.")
     public static final String CDC_VERSION = "cdcVersion";
 
     @Metadata(label = "consumer", javaType = "String", description = "The event id.")

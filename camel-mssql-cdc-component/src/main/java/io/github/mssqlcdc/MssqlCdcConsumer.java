@@ -54,7 +54,7 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
                 endpoint.getCamelContext().getRegistry().findSingleByType(Clock.class), Clock.SYSTEM);
         this.metrics = new ConsumerMetrics(clock);
         this.control = new Control(this, settings.strategy());
-        setHealthCheck(new StatusHealthCheck(() -> "consumer:" + getRouteId(), this::status));
+        setHealthCheck(new StatusHealthCheck(() -> "consumer:" + getRouteId(), this::status, metrics));
     }
 
     /**
@@ -164,7 +164,7 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         shown.inJmx(control);
         shown.inMicrometer(metrics, this::status);
         if (own != null && !equals(own.getConsumer()) && component.isHealthCheckConsumerEnabled()) {
-            shown.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + route, this::status));
+            shown.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + route, this::status, metrics));
         } else if (own != null
                 && known != null
                 && !known.equals(own)

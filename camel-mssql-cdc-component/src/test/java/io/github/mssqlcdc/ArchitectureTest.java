@@ -40,6 +40,7 @@ class ArchitectureTest {
         "options, support change source",
         "sqlserver, support change checkpoint source options",
         "sqlserver.cdc, support change checkpoint source options sqlserver",
+        "sqlserver.rowversion, support change checkpoint source options sqlserver",
         "sqlserver.changetracking, support change checkpoint source options sqlserver"
     })
     void aPackageImportsOnlyWhatLiesBelowIt(String name, String imports) {

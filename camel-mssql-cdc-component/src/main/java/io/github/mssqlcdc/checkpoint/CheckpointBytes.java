@@ -21,7 +21,7 @@ final class CheckpointBytes {
     private static final int HAS_FAMILY = 1;
     private static final int HAS_FORK = 2;
     private static final int METHOD_SHIFT = 2;
-    private static final List<String> METHODS = List.of("CDC", "CHANGE_TRACKING");
+
     private static final String END_OF_COMMIT = "-80000000-" + "f".repeat(20) + "-9";
     private static final HexFormat HEX = HexFormat.of();
 
@@ -30,6 +30,8 @@ final class CheckpointBytes {
     private static final int SNAPSHOT_SHIFT = 3;
     private static final int SNAPSHOT = 3 << SNAPSHOT_SHIFT;
     private static final int HAS_EXCLUDED = 32;
+    private static final int HAS_COLUMNS = 64;
+    private static final int HAS_FORMER_COLUMNS = 128;
 
     private static final List<TableState.Membership> MEMBERSHIPS =
             List.of(TableState.Membership.NAMED, TableState.Membership.WILDCARD, TableState.Membership.LEFT);
@@ -59,7 +61,7 @@ final class CheckpointBytes {
         return written(out);
     }
 
-    static byte[] tables(Checkpoint checkpoint) {
+    static byte[] tables(Checkpoint checkpoint, CaptureMethods methods) {
         DatabaseIdentity identity = checkpoint.identity();
         ByteBuffer out = ByteBuffer.allocate(32
                 + checkpoint.tables().stream()
@@ -68,16 +70,20 @@ final class CheckpointBytes {
         out.put(HEX.parseHex(checkpoint.epoch().text()));
         out.put((byte) ((identity.family() == null ? 0 : HAS_FAMILY)
                 | (identity.fork() == null ? 0 : HAS_FORK)
-                | (METHODS.indexOf(identity.method()) << METHOD_SHIFT)));
+                | (methods.names().indexOf(identity.method()) << METHOD_SHIFT)));
         put(out, identity.database());
         put(out, identity.family());
         put(out, identity.fork());
         out.putInt(checkpoint.snapshotRun());
         for (TableState table : checkpoint.tables()) {
+            // There is room for one of the two. A table that has yet to join has been read from one instance only.
+            DeliveredColumns columns = table.joinedAt() == null ? table.columns() : null;
             out.putInt(table.id());
             out.put((byte) (MEMBERSHIPS.indexOf(table.membership())
                     | (table.joinedAt() == null ? 0 : HAS_JOINED_AT)
                     | (table.excluded().isEmpty() ? 0 : HAS_EXCLUDED)
+                    | (columns == null ? 0 : HAS_COLUMNS)
+                    | (columns == null || columns.former().isEmpty() ? 0 : HAS_FORMER_COLUMNS)
                     | (SNAPSHOTS.indexOf(table.snapshot()) << SNAPSHOT_SHIFT)));
             put(out, table.name());
             put(out, table.instance());
@@ -86,6 +92,7 @@ final class CheckpointBytes {
                 out.putShort((short) table.excluded().size());
                 table.excluded().forEach(column -> put(out.putInt(column.id()), column.name()));
             }
+            put(out, columns == null ? null : columns.present());
         }
         return written(out);
     }
@@ -104,7 +111,7 @@ final class CheckpointBytes {
         return positionRecord[0];
     }
 
-    static Checkpoint read(byte[] positionRecord, byte[] tablesRecord, PositionParser positions) {
+    static Checkpoint read(byte[] positionRecord, byte[] tablesRecord, CaptureMethods methods) {
         ByteBuffer in = ByteBuffer.wrap(positionRecord).position(1);
         int flags = in.get();
         String position = hex(in, 10)
@@ -120,7 +127,7 @@ final class CheckpointBytes {
         Epoch epoch = new Epoch(hex(in, 12));
         flags = in.get();
         DatabaseIdentity identity = new DatabaseIdentity(
-                METHODS.get(flags >> METHOD_SHIFT),
+                methods.names().get(flags >> METHOD_SHIFT),
                 fact(in),
                 has(flags, HAS_FAMILY) ? fact(in) : null,
                 has(flags, HAS_FORK) ? fact(in) : null);
@@ -132,7 +139,7 @@ final class CheckpointBytes {
         return new Checkpoint(
                 epoch,
                 identity,
-                positions.parse(identity.method(), position),
+                methods.parse(identity.method(), position),
                 commit,
                 List.copyOf(tables),
                 snapshotRun,
@@ -151,7 +158,10 @@ final class CheckpointBytes {
                 SNAPSHOTS.get((flags & SNAPSHOT) >> SNAPSHOT_SHIFT),
                 IntStream.range(0, has(flags, HAS_EXCLUDED) ? in.getShort() : 0)
                         .mapToObj(i -> new ExcludedColumn(in.getInt(), fact(in)))
-                        .toList());
+                        .toList(),
+                has(flags, HAS_COLUMNS)
+                        ? new DeliveredColumns(fact(in), has(flags, HAS_FORMER_COLUMNS) ? DeliveredColumns.UNKNOWN : "")
+                        : null);
     }
 
     private static boolean has(int flags, int flag) {

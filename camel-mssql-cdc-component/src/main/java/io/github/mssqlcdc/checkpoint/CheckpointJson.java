@@ -70,6 +70,13 @@ final class CheckpointJson {
         put(json, "instance", table.instance());
         put(json, "joinedAt", table.joinedAt());
         json.put("copy", table.snapshot().name());
+        DeliveredColumns columns = table.columns();
+        if (columns != null) {
+            put(json, "columns", columns.present());
+            if (!columns.former().isEmpty()) {
+                json.put("formerColumns", columns.former());
+            }
+        }
         if (!table.excluded().isEmpty()) {
             ArrayNode excluded = json.putArray("excluded");
             table.excluded().forEach(column -> put(excluded.addObject().put("id", column.id()), "name", column.name()));
@@ -86,7 +93,7 @@ final class CheckpointJson {
         return unclosed + CHECKSUM + Checksum.hex(unclosed) + "\"}";
     }
 
-    static Stored read(String text, String place, PositionParser positions) {
+    static Stored read(String text, String place, CaptureMethods methods) {
         try {
             JsonNode json = JSON.readTree(text);
             if (json.required("format").asLong() > FORMAT) {
@@ -95,20 +102,20 @@ final class CheckpointJson {
             if (!text.equals(sealed(text.substring(0, Math.max(0, text.lastIndexOf(CHECKSUM)))))) {
                 throw CheckpointErrors.damaged(place, "its checksum is wrong");
             }
-            return new Stored(checkpoint(json, positions), json.path("owner").textValue());
+            return new Stored(checkpoint(json, methods), json.path("owner").textValue());
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
             // The parser's message would quote the record, which can hold a row's key.
             throw CheckpointErrors.damaged(place, "it is not a whole checkpoint record");
         }
     }
 
-    private static Checkpoint checkpoint(JsonNode json, PositionParser positions) {
+    private static Checkpoint checkpoint(JsonNode json, CaptureMethods methods) {
         String method = text(json, "method");
         return new Checkpoint(
                 new Epoch(text(json, "epoch")),
                 new DatabaseIdentity(
                         method, Fingerprint.of(text(json, "database")), fact(json, "family"), fact(json, "fork")),
-                positions.parse(method, text(json, "position")),
+                methods.parse(method, text(json, "position")),
                 json.has("lastCommitLsn")
                         ? new LastCommit(text(json, "lastCommitLsn"), LocalDateTime.parse(text(json, "lastCommitTime")))
                         : null,
@@ -135,7 +142,12 @@ final class CheckpointJson {
                                 .map(column -> new ExcludedColumn(
                                         column.required("id").asInt(), Fingerprint.of(text(column, "name"))))
                                 .toList()
-                        : List.of());
+                        : List.of(),
+                json.has("columns")
+                        ? new DeliveredColumns(
+                                Fingerprint.of(text(json, "columns")),
+                                json.path("formerColumns").asText())
+                        : null);
     }
 
     private static String text(JsonNode json, String field) {

@@ -9,9 +9,9 @@ import org.apache.camel.support.processor.idempotent.FileIdempotentRepository;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the store that a checkpoint option stands for. */
-public record CheckpointStores(PositionParser positions) {
+public record CheckpointStores(CaptureMethods methods) {
     public CheckpointStore file(Path file, String name) {
-        return new RecordStore(new FileCheckpointRepository(file), true, name, place(name, file), positions);
+        return new RecordStore(new FileCheckpointRepository(file), true, name, place(name, file), methods);
     }
 
     /** Without a schema, the table is in the database's default one. */
@@ -23,7 +23,7 @@ public record CheckpointStores(PositionParser positions) {
                 true,
                 name,
                 place(name, "table " + (schema == null ? "" : schema + ".") + table),
-                positions);
+                methods);
         return transacted ? new TransactedStore(store, connection) : store;
     }
 
@@ -31,7 +31,7 @@ public record CheckpointStores(PositionParser positions) {
     public CheckpointStore repository(IdempotentRepository repository, String name) {
         String place = place(name, "the " + repository.getClass().getSimpleName());
         if (repository instanceof RecordRepository records) {
-            return new RecordStore(records, false, name, place, positions);
+            return new RecordStore(records, false, name, place, methods);
         }
         if (repository instanceof FileIdempotentRepository files && files.getFileStore() != null) {
             Path sidecar = Path.of(files.getFileStore() + ".mssql-cdc");
@@ -42,7 +42,7 @@ public record CheckpointStores(PositionParser positions) {
                     "A JdbcOrphanLockAwareIdempotentRepository forgets old keys, so the checkpoint would"
                             + " vanish while the consumer is down. Use checkpointTable, or a JdbcMessageIdRepository.");
         }
-        return new IdempotentRepositoryStore(new KeySet(repository, name), place, positions);
+        return new IdempotentRepositoryStore(new KeySet(repository, name), place, methods);
     }
 
     private static String place(String name, Object where) {

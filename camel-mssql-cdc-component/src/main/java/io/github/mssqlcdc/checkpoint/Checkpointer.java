@@ -107,6 +107,11 @@ public final class Checkpointer {
         return Objects.equals(done, saved) ? Duration.ZERO : clock.since(savedAt);
     }
 
+    /** What a restart would go on from; null while that is not known. */
+    public @Nullable Checkpoint saved() {
+        return saved;
+    }
+
     /** Everything up to this checkpoint is done. */
     public void advance(Checkpoint checkpoint) {
         done = checkpoint;

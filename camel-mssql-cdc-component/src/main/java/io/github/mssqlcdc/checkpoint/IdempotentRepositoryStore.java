@@ -20,7 +20,7 @@ final class IdempotentRepositoryStore implements CheckpointStore {
 
     private final KeySet keys;
     private final String place;
-    private final PositionParser parser;
+    private final CaptureMethods methods;
 
     private @Nullable Saved saved;
     private final List<RecordInKeys> leftovers = new ArrayList<>();
@@ -29,14 +29,14 @@ final class IdempotentRepositoryStore implements CheckpointStore {
     private boolean uncertain;
 
     private record Saved(RecordInKeys position, RecordInKeys tables) {
-        boolean holds(Checkpoint checkpoint) {
+        boolean holds(Checkpoint checkpoint, CaptureMethods methods) {
             return position.holds(CheckpointBytes.position(checkpoint, tables.slot()))
-                    && tables.holds(CheckpointBytes.tables(checkpoint));
+                    && tables.holds(CheckpointBytes.tables(checkpoint, methods));
         }
     }
 
-    IdempotentRepositoryStore(KeySet keys, String place, PositionParser parser) {
-        this.parser = parser;
+    IdempotentRepositoryStore(KeySet keys, String place, CaptureMethods methods) {
+        this.methods = methods;
         this.keys = keys;
         this.place = place;
     }
@@ -51,7 +51,7 @@ final class IdempotentRepositoryStore implements CheckpointStore {
         }
         scan();
         if (saved != null) {
-            return CheckpointBytes.read(saved.position.record(), saved.tables.record(), parser);
+            return CheckpointBytes.read(saved.position.record(), saved.tables.record(), methods);
         }
         boolean marked =
                 IntStream.rangeClosed(1, CheckpointJson.FORMAT).anyMatch(format -> keys.contains(FORMAT + format));
@@ -65,11 +65,11 @@ final class IdempotentRepositoryStore implements CheckpointStore {
     /** Finds the newest whole checkpoint, and everything else that is there. */
     private void scan() {
         uncertain = true;
-        List<RecordInKeys> positions = RecordInKeys.findAll(keys, POSITION);
+        List<RecordInKeys> methods = RecordInKeys.findAll(keys, POSITION);
         List<RecordInKeys> tables = RecordInKeys.findAll(keys, TABLES);
         saved = null;
         // Older ones are erased before the next is written, so two that are sealed are neighbours in the ring.
-        for (RecordInKeys position : positions) {
+        for (RecordInKeys position : methods) {
             if (position.sealed() && (saved == null || saved.position.nextSlot() == position.slot())) {
                 int slot = CheckpointBytes.tablesSlot(position.record());
                 tables.stream()
@@ -78,7 +78,7 @@ final class IdempotentRepositoryStore implements CheckpointStore {
             }
         }
         leftovers.clear();
-        leftovers.addAll(positions);
+        leftovers.addAll(methods);
         leftovers.addAll(tables);
         if (saved != null) {
             leftovers.removeAll(List.of(saved.position, saved.tables));
@@ -94,7 +94,7 @@ final class IdempotentRepositoryStore implements CheckpointStore {
         } else if (saved != null) {
             intact = isIntact(saved);
         }
-        if (begun && intact && saved != null && leftovers.isEmpty() && saved.holds(checkpoint)) {
+        if (begun && intact && saved != null && leftovers.isEmpty() && saved.holds(checkpoint, methods)) {
             return;
         }
         // A call that throws may have taken effect, so after one only a new scan can tell what is there.
@@ -104,7 +104,7 @@ final class IdempotentRepositoryStore implements CheckpointStore {
             keys.add(INIT);
         }
         eraseLeftovers();
-        byte[] tablesRecord = CheckpointBytes.tables(checkpoint);
+        byte[] tablesRecord = CheckpointBytes.tables(checkpoint, methods);
         RecordInKeys tables;
         if (old != null && intact && old.tables.holds(tablesRecord)) {
             tables = old.tables;

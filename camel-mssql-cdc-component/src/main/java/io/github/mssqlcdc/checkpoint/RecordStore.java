@@ -17,7 +17,7 @@ final class RecordStore implements CheckpointStore {
     private final boolean ownsRepository;
     private final String name;
     private final String place;
-    private final PositionParser positions;
+    private final CaptureMethods methods;
     private final String owner = UUID.randomUUID().toString();
 
     private @Nullable String stored;
@@ -25,8 +25,8 @@ final class RecordStore implements CheckpointStore {
     private boolean wasHeld;
 
     RecordStore(
-            RecordRepository repository, boolean ownsRepository, String name, String place, PositionParser positions) {
-        this.positions = positions;
+            RecordRepository repository, boolean ownsRepository, String name, String place, CaptureMethods methods) {
+        this.methods = methods;
         this.repository = repository;
         this.ownsRepository = ownsRepository;
         this.name = name;
@@ -39,18 +39,18 @@ final class RecordStore implements CheckpointStore {
         stored = repository.find(name);
         return stored == null
                 ? null
-                : CheckpointJson.read(stored, place, positions).checkpoint();
+                : CheckpointJson.read(stored, place, methods).checkpoint();
     }
 
     /** In one step, because a consumer that saves all the time would always get between a read and a write. */
     @Override
     public Checkpoint takeOver(Checkpoint loaded) {
         stored = repository.update(name, text -> {
-            CheckpointJson.Stored found = text == null ? null : CheckpointJson.read(text, place, positions);
+            CheckpointJson.Stored found = text == null ? null : CheckpointJson.read(text, place, methods);
             wasHeld |= found != null && found.owner() != null && !owner.equals(found.owner());
             return CheckpointJson.write(found == null ? loaded : found.checkpoint(), owner);
         });
-        held = CheckpointJson.read(stored, place, positions).checkpoint();
+        held = CheckpointJson.read(stored, place, methods).checkpoint();
         return held;
     }
 
@@ -94,7 +94,7 @@ final class RecordStore implements CheckpointStore {
             }
             return text;
         });
-        held = CheckpointJson.read(stored, place, positions).checkpoint();
+        held = CheckpointJson.read(stored, place, methods).checkpoint();
         return held;
     }
 

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param id the source table's object id, which survives a rename
  * @param name the one that its changes are delivered under
  * @param instance the capture instance being read
- * @param joinedAt the instance's low-water mark when the table joined, if that was above the position
+ * @param joinedAt the instance's low-water mark when the table joined, while that is above the position
+ * @param columns null if they are not known yet
  */
 public record TableState(
         int id,
@@ -18,7 +19,8 @@ public record TableState(
         Fingerprint instance,
         @Nullable Fingerprint joinedAt,
         PendingSnapshot snapshot,
-        List<ExcludedColumn> excluded) {
+        List<ExcludedColumn> excluded,
+        @Nullable DeliveredColumns columns) {
 
     /** Why the endpoint reads the table, or that it no longer does. */
     public enum Membership {
@@ -27,7 +29,7 @@ public record TableState(
         LEFT
     }
 
-    /** The snapshot that the table is still to get. */
+    /** The snapshot that the table is still to get. REPEAT is always framed by markers, because deletes may have been missed. */
     public enum PendingSnapshot {
         NONE,
         FIRST,
@@ -36,7 +38,7 @@ public record TableState(
 
     /** An entry that only remembers this name, for when the table has been renamed. No table has the id 0. */
     public TableState formerName() {
-        return new TableState(0, name, Membership.LEFT, instance, null, PendingSnapshot.NONE, List.of());
+        return new TableState(0, name, Membership.LEFT, instance, null, PendingSnapshot.NONE, List.of(), null);
     }
 
     public boolean isFormerName() {
@@ -44,11 +46,15 @@ public record TableState(
     }
 
     public TableState left() {
-        return new TableState(id, name, Membership.LEFT, instance, null, snapshot, excluded);
+        return new TableState(id, name, Membership.LEFT, instance, null, snapshot, excluded, null);
     }
 
     public TableState withSnapshot(PendingSnapshot other) {
-        return new TableState(id, name, membership, instance, joinedAt, other, excluded);
+        return new TableState(id, name, membership, instance, joinedAt, other, excluded, columns);
+    }
+
+    public TableState withColumns(@Nullable DeliveredColumns other) {
+        return new TableState(id, name, membership, instance, joinedAt, snapshot, excluded, other);
     }
 
     public boolean awaitsSnapshot() {

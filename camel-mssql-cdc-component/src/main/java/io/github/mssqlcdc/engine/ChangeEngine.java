@@ -112,11 +112,12 @@ public final class ChangeEngine implements AutoCloseable {
         parts.metrics().reached(start.time());
         Checkpoint from = checkpointer.takeOver(start.checkpoint());
         LOG.info(
-                "Reading {}; {} {}{}.",
+                "Reading {}; {} {}{}.{}",
                 start.tables(),
                 saved == null ? "starting after" : "resuming at",
                 from.position().describe(),
-                from.awaitsSnapshot() ? ", with a snapshot" : "");
+                from.awaitsSnapshot() ? ", with a snapshot" : "",
+                (" " + parts.source().blindSpot()).stripTrailing());
         return from;
     }
 

@@ -39,7 +39,7 @@ final class DeliveryLoop {
         this.parts = parts;
         this.state = state;
         this.pages = new ReadAhead(
-                new ChangeReader(parts.source(), parts.reading(), from, parts.clock()),
+                new ChangeReader(parts.source(), parts.reading(), from, parts.checkpointer()::saved, parts.clock()),
                 sourceThread,
                 parts.clock(),
                 parts.delivery().slowsWhenIdle());
@@ -86,7 +86,7 @@ final class DeliveryLoop {
             waiting.addAll(page.batches());
             result = page.result();
             stall = page.capture().stall();
-            parts.metrics().observe(page.capture(), page.snapshotRows());
+            parts.metrics().observe(page);
         }
         return page != null;
     }

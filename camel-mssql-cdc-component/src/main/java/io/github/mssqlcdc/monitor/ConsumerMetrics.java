@@ -6,10 +6,13 @@ import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.SnapshotCursor;
 import io.github.mssqlcdc.source.CaptureStatus;
+import io.github.mssqlcdc.source.Page;
+import io.github.mssqlcdc.source.UncapturedColumn;
 import io.github.mssqlcdc.support.Clock;
 import io.github.mssqlcdc.support.Throttle;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,6 +39,8 @@ public final class ConsumerMetrics {
     private volatile Supplier<@Nullable Checkpoint> done = () -> null;
     private volatile Supplier<Duration> unsavedFor = () -> Duration.ZERO;
     private volatile long snapshotRows;
+    private volatile List<UncapturedColumn> uncaptured = List.of();
+    private volatile Consumer<List<UncapturedColumn>> onUncaptured = columns -> {};
     private final Throttle warnings;
 
     public ConsumerMetrics(Clock clock) {
@@ -71,10 +76,25 @@ public final class ConsumerMetrics {
         completeAsOf = time;
     }
 
-    /** Takes what a page says of the server, and about how many rows the table has whose snapshot is under way. */
-    public void observe(CaptureStatus seen, long rows) {
-        snapshotRows = rows;
-        captureStatus = seen;
+    /** Takes what a page says of the server and the tables. */
+    public void observe(Page page) {
+        snapshotRows = page.snapshotRows();
+        captureStatus = page.capture();
+        if (!uncaptured.equals(page.uncaptured())) {
+            uncaptured = page.uncaptured();
+            onUncaptured.accept(uncaptured);
+        }
+    }
+
+    /** Tells a listener of the columns that are not captured, now and whenever they change. */
+    void onUncapturedColumns(Consumer<List<UncapturedColumn>> listener) {
+        onUncaptured = listener;
+        listener.accept(uncaptured);
+    }
+
+    /** Each as "dbo.orders.note". */
+    public List<String> uncapturedColumns() {
+        return uncaptured.stream().map(one -> one.table() + "." + one.column()).toList();
     }
 
     /** Tells a listener of each table that has had a change, and of each that has one later. */

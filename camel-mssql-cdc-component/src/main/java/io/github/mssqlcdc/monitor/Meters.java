@@ -6,6 +6,9 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
@@ -65,8 +68,18 @@ final class Meters {
                     .tags(ROUTE, route, "status", activity.name())
                     .register(registry));
         }
+        MultiGauge uncaptured = MultiGauge.builder(PREFIX + "uncaptured.column")
+                .description("1 for a column that exists and is not captured")
+                .tag(ROUTE, route)
+                .register(registry);
+        metrics.onUncapturedColumns(columns -> uncaptured.register(columns.stream()
+                .<MultiGauge.Row<?>>map(
+                        one -> MultiGauge.Row.of(Tags.of("table", one.table(), "column", one.column()), 1))
+                .toList()));
         metrics.onTables(this::count);
         return () -> {
+            metrics.onUncapturedColumns(columns -> {});
+            uncaptured.register(List.of());
             metrics.onTables(table -> {});
             meters.forEach(registry::remove);
         };

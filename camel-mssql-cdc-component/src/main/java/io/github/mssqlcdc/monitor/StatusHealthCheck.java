@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.monitor;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.camel.health.HealthCheck;
@@ -9,9 +10,11 @@ import org.apache.camel.health.HealthCheckResultBuilder;
 public final class StatusHealthCheck implements HealthCheck {
     private final Supplier<String> id;
     private final Supplier<Status> status;
+    private final ConsumerMetrics metrics;
     private volatile boolean enabled = true;
 
-    public StatusHealthCheck(Supplier<String> id, Supplier<Status> status) {
+    public StatusHealthCheck(Supplier<String> id, Supplier<Status> status, ConsumerMetrics metrics) {
+        this.metrics = metrics;
         this.id = id;
         this.status = status;
     }
@@ -28,6 +31,10 @@ public final class StatusHealthCheck implements HealthCheck {
         Status now = status.get();
         if (now.eventId() != null) {
             result.detail("eventId", now.eventId());
+        }
+        List<String> uncaptured = metrics.uncapturedColumns();
+        if (!uncaptured.isEmpty()) {
+            result.detail("uncapturedColumns", String.join(", ", uncaptured));
         }
         return result.state(now.activity().isHealthy() ? State.UP : State.DOWN)
                 .message(now.reason())

@@ -3,6 +3,7 @@ package io.github.mssqlcdc.source;
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.checkpoint.DeliveredColumns;
 import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,17 @@ public interface CaptureInstance {
     TableSchema schema();
 
     List<ExcludedColumn> excludedColumns();
+
+    /** The columns that it delivers. */
+    DeliveredColumns columns();
+
+    /** Whether a sink that has got every row with the earlier columns lacks a value, or has a stale one. It may send a statement. */
+    boolean hasValuesBeyond(DeliveredColumns earlier);
+
+    /** The names of its table's columns that it cannot deliver, and that are not excluded. */
+    default List<String> uncapturedColumns() {
+        return List.of();
+    }
 
     /** Tells this instance from an earlier one of the same name. */
     String identity();

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param captureDelay from a commit until its changes could be read; null until one has been seen to arrive
  * @param stall why capture is taken to be stalled; null if it is not
- * @param retention for how long the server keeps changes, or an estimate of that
+ * @param retention for how long the server keeps changes, or an estimate of that; null if it never removes any
  */
 public record CaptureStatus(
-        @Nullable Duration captureDelay, @Nullable String stall, Duration retention) {}
+        @Nullable Duration captureDelay,
+        @Nullable String stall,
+        @Nullable Duration retention) {}

@@ -67,6 +67,21 @@ public record Catalog(List<Table> tables, Set<Integer> others, boolean hasWildca
                         && !table.instanceAfter(first).equals(table.instanceAfter(second)));
     }
 
+    /** Whether a table has a newer instance that capture has not reached. */
+    boolean awaitsInstance(Position newest) {
+        return tables.stream()
+                .anyMatch(table ->
+                        table.instances.size() > 1 && table.newest().lowWater().isAfter(newest));
+    }
+
+    List<UncapturedColumn> uncapturedColumns() {
+        return tables.stream()
+                .filter(Table::isCaptured)
+                .flatMap(table -> table.newest().uncapturedColumns().stream()
+                        .map(column -> new UncapturedColumn(table.name, column)))
+                .toList();
+    }
+
     /** The instance to read of each table. */
     public List<CaptureInstance> instancesAfter(Position position) {
         return tables.stream()

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public final class ChangeReader {
     private final SnapshotReader snapshot;
     private final StopCondition stop;
     private final Throttle rechecks;
+    private final Supplier<@Nullable Checkpoint> saved;
 
     private Checkpoint checkpoint;
     private Position newest;
@@ -35,9 +37,16 @@ public final class ChangeReader {
     private @Nullable Catalog catalog;
     private @Nullable CaptureStatus capture;
     private @Nullable ChangeMerger merger;
+    private List<UncapturedColumn> uncaptured = List.of();
 
     /** It sends no statement yet. */
-    public ChangeReader(Source source, ReadOptions options, Checkpoint checkpoint, Clock clock) {
+    public ChangeReader(
+            Source source,
+            ReadOptions options,
+            Checkpoint checkpoint,
+            Supplier<@Nullable Checkpoint> saved,
+            Clock clock) {
+        this.saved = saved;
         this.source = source;
         this.options = options;
         this.sequencer = new ChangeSequencer(options);
@@ -60,7 +69,11 @@ public final class ChangeReader {
             Page.PollResult result =
                     read() ? Page.PollResult.MORE : stop.isMet(checkpoint) ? Page.PollResult.END : Page.PollResult.IDLE;
             return new Page(
-                    sequencer.takePage(checkpoint), result, Objects.requireNonNull(capture), snapshot.estimatedRows());
+                    sequencer.takePage(checkpoint),
+                    result,
+                    Objects.requireNonNull(capture),
+                    snapshot.estimatedRows(),
+                    uncaptured);
         } catch (SetupException e) {
             throw known != null && !source.catalog().hasShapeOf(known) ? new TableAlteredException(e) : e;
         }
@@ -149,6 +162,8 @@ public final class ChangeReader {
         checkpoint = gaps.checkHistory(checkpoint, newest, catalog == null || newest.isAfter(checkpoint.position()));
         recheck |= !epoch.equals(checkpoint.epoch());
         if (recheck) {
+            Checkpoint stored = saved.get();
+            source.maintain(stored != null && stored.epoch().equals(checkpoint.epoch()) ? stored : null);
             checkTables(null);
         }
         capture = source.observe(checkpoint, newest, recheck ? catalog() : null);
@@ -161,6 +176,7 @@ public final class ChangeReader {
         return stop.bound(
                 newest,
                 () -> !checkpoint.awaitsSnapshot()
+                        && !catalog().awaitsInstance(newest)
                         && Objects.requireNonNull(capture).stall() == null);
     }
 
@@ -168,6 +184,7 @@ public final class ChangeReader {
         Catalog now = source.catalog(reached);
         checkpoint = gaps.checkTables(checkpoint, now);
         catalog = now;
+        uncaptured = now.uncapturedColumns();
         checkedAt = checkpoint.position();
     }
 

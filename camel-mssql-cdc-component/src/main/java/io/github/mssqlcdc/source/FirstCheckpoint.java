@@ -28,6 +28,7 @@ public record FirstCheckpoint(
         if (saved != null) {
             source.resume(saved);
         }
+        source.maintain(null);
         Catalog catalog = source.catalog();
         Checkpoint checkpoint = saved == null ? at(start, source, identity, catalog) : saved;
         return new FirstCheckpoint(

@@ -59,7 +59,9 @@ public final class OperatorCommands {
             tables.add(
                     table.awaitsSnapshot()
                             ? table.withSnapshot(TableState.PendingSnapshot.REPEAT)
-                            : old == null ? table : table.withSnapshot(old.snapshot()));
+                            : old == null
+                                    ? table
+                                    : table.withSnapshot(old.snapshot()).withColumns(old.columns()));
         }
         earlier.values().forEach(table -> tables.add(table.left()));
         checkpoint.tables().stream().filter(TableState::isFormerName).forEach(tables::add);

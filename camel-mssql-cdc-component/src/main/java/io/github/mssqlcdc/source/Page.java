@@ -7,7 +7,12 @@ import java.util.List;
  *
  * @param snapshotRows about how many rows the table has whose snapshot is under way
  */
-public record Page(List<ChangeBatch> batches, PollResult result, CaptureStatus capture, long snapshotRows) {
+public record Page(
+        List<ChangeBatch> batches,
+        PollResult result,
+        CaptureStatus capture,
+        long snapshotRows,
+        List<UncapturedColumn> uncaptured) {
     /** What follows a page. */
     public enum PollResult {
         MORE,

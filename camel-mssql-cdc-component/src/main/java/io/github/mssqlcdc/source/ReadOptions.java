@@ -36,6 +36,11 @@ public record ReadOptions(
         return startFrom != StartPoint.Named.LATEST;
     }
 
+    /** Whether a table is copied again when its columns change. A consumer that began with the earliest or the latest wants only events. */
+    boolean keepsCopies() {
+        return startFrom != StartPoint.Named.EARLIEST && startFrom != StartPoint.Named.LATEST;
+    }
+
     /** Adds a snapshot of the garbled tables, for a consumer that keeps a copy of them. Any other wants only events. */
     public Checkpoint repairing(Checkpoint checkpoint, GarbledChangesException garbled) {
         return startFrom == StartPoint.Named.SNAPSHOT

@@ -20,6 +20,18 @@ public interface Source extends AutoCloseable {
     /** Takes over what an earlier run knew of the tables. Call it before the first catalog is read. */
     void resume(Checkpoint saved);
 
+    /** What this method of capture cannot see, as a sentence for the log; empty if there is nothing. */
+    default String blindSpot() {
+        return "";
+    }
+
+    /**
+     * Sets capture up for the tables as they are now, if the endpoint may. Call it before the first catalog is read, and every few seconds.
+     *
+     * @param saved what a restart would go on from; without it, nothing is removed
+     */
+    default void maintain(@Nullable Checkpoint saved) {}
+
     /** The endpoint's tables as they are now. The first call that succeeds has checked that all can be read. */
     default Catalog catalog() {
         return catalog(null);

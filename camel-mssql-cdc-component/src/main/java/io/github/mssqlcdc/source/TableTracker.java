@@ -3,6 +3,7 @@ package io.github.mssqlcdc.source;
 import io.github.mssqlcdc.change.GapPolicy;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.DeliveredColumns;
 import io.github.mssqlcdc.checkpoint.Fingerprint;
 import io.github.mssqlcdc.checkpoint.SnapshotCursor;
 import io.github.mssqlcdc.checkpoint.TableState;
@@ -35,7 +36,7 @@ final class TableTracker {
     private final List<String> switches = new ArrayList<>();
     private @Nullable SnapshotCursor cursor;
 
-    /** The checkpoint as it is once the gaps are accepted, and a sentence for each gap and each switch of instance. */
+    /** The checkpoint as it is once the gaps are accepted, and a sentence for each gap and each switch of instance or of columns. */
     record Review(Checkpoint checkpoint, List<String> gaps, List<String> switches) {}
 
     private TableTracker(ReadOptions options, Checkpoint checkpoint, Catalog catalog) {
@@ -143,12 +144,29 @@ final class TableTracker {
             restartSnapshot(table);
             switches.add(next.message());
         }
-        return entry(
+        TableState entry = entry(
                 table,
                 known.name().matches(table.name()) ? known.name() : Fingerprint.of(table.name()),
                 instance,
-                joinedAt,
+                instance.completeAfter().isAfter(position) ? joinedAt : null,
                 known.snapshot());
+        DeliveredColumns earlier = known.columns() == null && saved != null ? saved.columns() : known.columns();
+        return earlier == null ? entry : followColumns(table, instance, entry, earlier);
+    }
+
+    /** No change reports the values that a new column, or a new type, has given the old rows. */
+    private TableState followColumns(
+            Catalog.Table table, CaptureInstance instance, TableState entry, DeliveredColumns earlier) {
+        TableState next = entry.withColumns(earlier.then(instance.columns()));
+        if (earlier.isSameAs(instance.columns()) || !options.keepsCopies() || !instance.hasValuesBeyond(earlier)) {
+            return next;
+        }
+        restartSnapshot(table);
+        switches.add(table.name() + " is copied again, because its columns have changed.");
+        // Without a key, only markers let a sink replace the rows that it has.
+        boolean framed =
+                entry.snapshot() == PendingSnapshot.REPEAT || instance.schema().keyIndexes().length == 0;
+        return next.withSnapshot(framed ? PendingSnapshot.REPEAT : PendingSnapshot.FIRST);
     }
 
     private TableState acceptGap(Catalog.Table table, String cause, PendingSnapshot pending) {
@@ -211,6 +229,7 @@ final class TableTracker {
                 Fingerprint.of(instance.identity()),
                 joinedAt,
                 snapshot,
-                instance.excludedColumns());
+                instance.excludedColumns(),
+                instance.columns());
     }
 }

@@ -1,11 +1,14 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.source.ReadOptions;
 import io.github.mssqlcdc.source.Source;
 import io.github.mssqlcdc.source.StartPoint;
 import io.github.mssqlcdc.source.StopPoint;
 import io.github.mssqlcdc.support.Clock;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** One method of capture: what it makes of the options, and the source that reads by it. */
 public interface CaptureStrategy {
@@ -20,4 +23,14 @@ public interface CaptureStrategy {
 
     /** Throws for an option that this method cannot serve. It does not connect yet. */
     Source open(SourceOptions options, ReadOptions reading, Clock clock);
+
+    /** Throws if any of the options, each with its reason, is not empty. */
+    static void refuse(String method, String... options) {
+        List<String> refused =
+                Stream.of(options).filter(option -> !option.isEmpty()).toList();
+        if (!refused.isEmpty()) {
+            throw new SetupException(
+                    "With captureMethod=" + method + ", leave out " + String.join(", ", refused) + ".");
+        }
+    }
 }

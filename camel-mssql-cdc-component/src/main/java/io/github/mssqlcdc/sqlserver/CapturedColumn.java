@@ -2,6 +2,8 @@ package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Column;
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.checkpoint.DeliveredColumns;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record CapturedColumn(
         String name, int ordinal, SqlType type, @Nullable TableColumn source) {
+    /** For a method of capture that reads the source table itself. */
+    public static CapturedColumn of(TableColumn column) {
+        return new CapturedColumn(column.name(), column.id(), column.type(), column);
+    }
+
+    /** Changes when the old rows' values may, as far as the changes have got. */
+    String code() {
+        return DeliveredColumns.code(name, Objects.requireNonNull(source).id() + " " + type.valueShape());
+    }
+
     public boolean dropped() {
         return source == null;
     }

@@ -14,7 +14,7 @@ public final class Grants {
         return select("SCHEMA::" + TableName.quote(schema), user);
     }
 
-    static String unmask(String user) {
+    public static String unmask(String user) {
         return "GRANT UNMASK TO " + TableName.quote(user) + ";";
     }
 

@@ -16,7 +16,13 @@ public interface InstanceCatalog<D extends InstanceDefinition> {
     String whyDisabled(ServerFacts facts);
 
     /** Adds what stands in the way of the database as a whole, and says whether its instances can be listed. */
-    boolean preflight(ServerFacts facts, Problems problems);
+    default boolean preflight(ServerFacts facts, Problems problems) {
+        String disabled = whyDisabled(facts);
+        if (disabled != null) {
+            problems.add(disabled);
+        }
+        return disabled == null;
+    }
 
     /** What is wrong, but no reason to refuse a start. */
     default Optional<String> warning(ServerFacts facts) {

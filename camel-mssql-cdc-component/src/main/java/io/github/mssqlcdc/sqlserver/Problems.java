@@ -22,20 +22,24 @@ public final class Problems {
     }
 
     /** Each gets the further remedy. */
-    void addAll(Problems others, String remedy) {
+    public void addAll(Problems others, String remedy) {
         others.found.forEach(problem -> add(problem + remedy));
         garbledTables.addAll(others.garbledTables);
     }
 
-    int count() {
+    public int count() {
         return found.size();
     }
 
-    void throwIfAny() {
+    public String text() {
+        return found.size() == 1
+                ? found.iterator().next()
+                : found.size() + " things stand in the way:" + Texts.list(found);
+    }
+
+    public void throwIfAny() {
         if (!found.isEmpty()) {
-            String message = found.size() == 1
-                    ? found.iterator().next()
-                    : found.size() + " things stand in the way:" + Texts.list(found);
+            String message = text();
             throw garbledTables.isEmpty()
                     ? new SetupException(message)
                     : new GarbledChangesException(message, garbledTables);

@@ -1,9 +1,11 @@
 package io.github.mssqlcdc.sqlserver;
 
+import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.options.ColumnName;
 import io.github.mssqlcdc.options.Selection;
 import java.util.List;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the endpoint asks of the source.
@@ -11,6 +13,7 @@ import javax.sql.DataSource;
  * @param method the method of capture, under the name that a checkpoint stores
  * @param captureInstances the pinned ones
  * @param serverTimeZone as it was typed; blank to ask the server
+ * @param management null unless the consumer may write to the source
  */
 public record SourceOptions(
         String method,
@@ -20,7 +23,14 @@ public record SourceOptions(
         List<String> captureInstances,
         List<ColumnName> excludeColumns,
         List<String> partitionBy,
-        String serverTimeZone) {
+        String serverTimeZone,
+        @Nullable Management management) {
+    /**
+     * For a consumer that manages its capture instances.
+     *
+     * @param owner tells its instances from those of others
+     */
+    public record Management(String owner, @Nullable TableName checkpointTable) {}
 
     /** The data source may print its URL, and so a password. */
     @Override

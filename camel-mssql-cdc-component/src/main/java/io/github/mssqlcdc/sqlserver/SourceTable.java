@@ -1,12 +1,16 @@
 package io.github.mssqlcdc.sqlserver;
 
+import io.github.mssqlcdc.change.SlowStatementException;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.change.UnavailableException;
+import io.github.mssqlcdc.checkpoint.DeliveredColumns;
 import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.source.TableSnapshot;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A source table with the columns that are delivered. Its snapshot decodes them as the stream does. */
 public final class SourceTable {
@@ -17,6 +21,7 @@ public final class SourceTable {
     private final int[] keyIndexes;
     private final List<ExcludedColumn> excluded;
     private final ServerFacts facts;
+    private final DeliveredColumns delivered;
 
     SourceTable(
             Session session,
@@ -33,6 +38,10 @@ public final class SourceTable {
         this.keyIndexes = keyIndexes.clone();
         this.excluded = excluded;
         this.facts = facts;
+        this.delivered = DeliveredColumns.of(columns.stream()
+                .filter(column -> !column.dropped())
+                .map(CapturedColumn::code)
+                .toList());
     }
 
     public TableSchema schema() {
@@ -50,6 +59,38 @@ public final class SourceTable {
 
     public List<ExcludedColumn> excluded() {
         return excluded;
+    }
+
+    DeliveredColumns delivered() {
+        return delivered;
+    }
+
+    /** A column that is NULL throughout takes a scan to prove. Where that runs into the time limit, a copy in chunks is the lighter work. */
+    boolean hasValuesBeyond(DeliveredColumns earlier) {
+        List<CapturedColumn> changed = columns.stream()
+                .filter(column -> !column.dropped() && !earlier.has(column.code()))
+                .toList();
+        String filled = changed.stream().anyMatch(column -> earlier.hadNameOf(column.code()))
+                ? ""
+                : changed.stream()
+                        .map(column -> Objects.requireNonNull(column.source()).reference("c") + " IS NOT NULL")
+                        .collect(Collectors.joining(" OR ", " WHERE ", ""));
+        try {
+            return !changed.isEmpty()
+                    && session.exists("SELECT TOP (1) 1 FROM " + schema.table().quoted() + " AS c" + filled);
+        } catch (SlowStatementException e) {
+            return true;
+        }
+    }
+
+    /** For a method of capture that could not notice a hidden row. Null if the table has no policy, or one that exempts the login. */
+    public @Nullable String whyRowsMayBeHidden() {
+        return new SecurityPolicies(session, schema, facts).mayHideRows()
+                ? schema.table()
+                        + " may have a row-level security policy, which would hide changes. Let the login see the policies: "
+                        + Grants.viewDefinition(facts.user()) + " If the table has one, add "
+                        + Grants.exemption(facts.user()) + " to the end of its filter predicate."
+                : null;
     }
 
     public String hiddenRowsRemedy() {

@@ -17,9 +17,12 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What every method of capture does in the same way: connecting, and reading who the database is and which tables it has. */
 public abstract class SqlServerSource<D extends InstanceDefinition> implements Source {
+    private static final Logger LOG = LoggerFactory.getLogger(SqlServerSource.class);
     private static final String RECOVERY =
             "SELECT family_guid, recovery_fork_guid FROM sys.database_recovery_status WHERE database_id = DB_ID()";
     /** A real server compiles a statement of this many branches quickly. One of thousands can fail with error 8623. */
@@ -30,6 +33,7 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
     private final InstanceCatalog<D> instances;
     private final CatalogReader<D> catalog;
     private final Supplier<ServerFacts> facts;
+    private boolean warned;
 
     /** With readsTables, the login must be able to read the source tables too. */
     protected SqlServerSource(
@@ -61,19 +65,26 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
         DatabaseIdentity visible = session.firstIfVisible(
                 RECOVERY, row -> new DatabaseIdentity(method, name, fact(row.getString(1)), fact(row.getString(2))));
         DatabaseIdentity identity = visible == null ? new DatabaseIdentity(method, name, null, null) : visible;
-        identified(identity);
+        if (identity.fork() == null && needsForkToSeeRestore() && !warned) {
+            warned = true;
+            LOG.warn(
+                    "The login cannot read sys.database_recovery_status, so a restore goes unseen if the database's version has"
+                            + " passed the checkpoint again before this consumer looks. After a restore, call moveTo(snapshot).");
+        }
         return identity;
     }
 
-    /** Tells a method of capture what the login can see of the database. */
-    protected void identified(DatabaseIdentity identity) {}
+    /** Whether this method of capture has no history of its own that would show every restore. */
+    protected boolean needsForkToSeeRestore() {
+        return false;
+    }
 
     private static @Nullable Fingerprint fact(@Nullable String text) {
         return text == null ? null : Fingerprint.of(text);
     }
 
     @Override
-    public final void resume(Checkpoint saved) {
+    public void resume(Checkpoint saved) {
         catalog.resume(saved);
     }
 

@@ -80,6 +80,18 @@ public record SqlType(String name, int maxLength, int precision, int scale, bool
         };
     }
 
+    /** Equal for types between which ALTER COLUMN keeps every value, or else fails. A checkpoint holds a hash of it. */
+    String valueShape() {
+        return switch (name) {
+            case "tinyint", "smallint", "int", "bigint" -> "int";
+            case "varchar", "text" -> "varchar";
+            case "nvarchar", "ntext" -> "nvarchar";
+            case "varbinary", "image" -> "varbinary";
+            case "decimal", "numeric" -> "decimal " + scale;
+            default -> declaration();
+        };
+    }
+
     ColumnType parts() {
         return switch (name) {
             case "char", "varchar", "binary", "varbinary" -> new ColumnType(name, maxLength, 0, 0);

@@ -32,9 +32,13 @@ public final class TableLoader {
         exclusions.resume(saved);
     }
 
+    void reportUnusedExclusions(Problems problems) {
+        exclusions.reportUnused(problems);
+    }
+
     /** A name that matches nothing is most likely mistyped. */
     void reportUnusedOptions(Problems problems) {
-        exclusions.reportUnused(problems);
+        reportUnusedExclusions(problems);
         if (!partitioned && problems.count() == 0) {
             problems.add("partitionBy has " + Texts.abbreviate(partitionBy.toString())
                     + ", which none of the endpoint's tables delivers.");

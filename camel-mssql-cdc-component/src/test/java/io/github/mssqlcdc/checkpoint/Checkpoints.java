@@ -10,7 +10,17 @@ import java.util.stream.IntStream;
 
 /** Sample states. */
 final class Checkpoints {
-    static final PositionParser POSITIONS = (method, text) -> new CdcStrategy().parsePosition(text);
+    static final CaptureMethods POSITIONS = new CaptureMethods() {
+        @Override
+        public List<String> names() {
+            return List.of("CDC");
+        }
+
+        @Override
+        public Position parse(String method, String text) {
+            return new CdcStrategy().parsePosition(text);
+        }
+    };
     static final CheckpointStores STORES = new CheckpointStores(POSITIONS);
 
     private Checkpoints() {}
@@ -35,7 +45,8 @@ final class Checkpoints {
                                         ? List.of(
                                                 new ExcludedColumn(2, Fingerprint.of("ssn")),
                                                 new ExcludedColumn(70_000, Fingerprint.of("pin")))
-                                        : List.of()))
+                                        : List.of(),
+                                null))
                         .toList(),
                 3,
                 new SnapshotCursor(1_000_001, 5000, List.of("n", "2026-01-31")));

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,7 +17,21 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What a release has stored must open in every later one. These files never change: a new format adds its own. */
 class GoldenFilesTest {
     private static final Path GOLDEN = Path.of("src/test/resources/checkpoints");
-    private static final Checkpoint STATE = Checkpoints.streaming(1, 3);
+    private static final Checkpoint STATE = Checkpoints.streaming(1, 3)
+            .withTables(Stream.concat(
+                            Checkpoints.streaming(1, 3).tables().stream(),
+                            Stream.of(new TableState(
+                                    7,
+                                    Fingerprint.of("dbo.joined"),
+                                    TableState.Membership.NAMED,
+                                    Fingerprint.of("dbo_joined 2026-01-01T00:00"),
+                                    null,
+                                    TableState.PendingSnapshot.NONE,
+                                    List.of(),
+                                    new DeliveredColumns(
+                                            Fingerprint.of(DeliveredColumns.code("id", "1 int")),
+                                            DeliveredColumns.UNKNOWN))))
+                    .toList());
     private static final Checkpoint NEXT = Checkpoints.streaming(2, 3);
 
     /** As much of the state as a format holds. */
@@ -24,6 +39,7 @@ class GoldenFilesTest {
         return format > 1
                 ? STATE
                 : STATE.withTables(STATE.tables().stream()
+                        .limit(3)
                         .map(table -> new TableState(
                                 table.id(),
                                 table.name(),
@@ -31,7 +47,8 @@ class GoldenFilesTest {
                                 table.instance(),
                                 table.joinedAt(),
                                 table.snapshot(),
-                                List.of()))
+                                List.of(),
+                                null))
                         .toList());
     }
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.github.mssqlcdc.Control;
 import io.github.mssqlcdc.MssqlCdcConsumer;
 import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.support.Clock;
 import io.github.mssqlcdc.testkit.CdcDatabase;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -57,6 +58,8 @@ abstract class Scenario {
     DataSource warehouse;
     SingleConnectionDataSource own;
     CamelContext context;
+    int clockSpeed = 1;
+    private final long origin = System.nanoTime();
 
     @BeforeEach
     void createTarget() throws IOException {
@@ -105,6 +108,7 @@ abstract class Scenario {
     CamelContext newContext(LambdaRouteBuilder routes) {
         CamelContext fresh = new DefaultCamelContext();
         fresh.getRegistry().bind("warehouse", warehouse);
+        fresh.getRegistry().bind("clock", (Clock) () -> (System.nanoTime() - origin) * clockSpeed);
         try {
             RouteBuilder.addRoutes(fresh, routes);
         } catch (Exception e) {

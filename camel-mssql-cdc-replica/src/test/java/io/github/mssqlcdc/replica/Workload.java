@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Random writes to the table stock, whose key has text. Each write leaves a number of its own in the row. */
 final class Workload {
@@ -15,6 +16,7 @@ final class Workload {
     private final CdcDatabase db;
     private final Random random;
     private final List<String> added = new ArrayList<>();
+    private final List<String> filled = new ArrayList<>();
     private long serial;
 
     Workload(CdcDatabase db, Random random) {
@@ -52,6 +54,32 @@ final class Workload {
                                 + ") INSERT dbo.stock (code, shelf, serial, paid, note) VALUES (" + code + ", " + shelf
                                 + ", " + serial + ", " + random.nextInt(2) + ", " + code() + ")";
                 });
+    }
+
+    /** Adds a column that has values at once, or none; or drops, widens or narrows one. A dropped column's name is used again. */
+    void alter() {
+        String free = IntStream.range(0, 99)
+                .mapToObj(i -> "extra" + i)
+                .filter(name -> !added.contains(name))
+                .findFirst()
+                .orElseThrow();
+        String nullable =
+                added.stream().filter(name -> !filled.contains(name)).findAny().orElse(null);
+        switch (random.nextInt(6)) {
+            case 0, 1 -> {
+                db.execute("ALTER TABLE dbo.stock ADD " + free + " int NOT NULL DEFAULT " + random.nextInt(99));
+                added.add(free);
+                filled.add(free);
+            }
+            case 2 ->
+                db.execute("ALTER TABLE dbo.stock ALTER COLUMN price decimal(" + (12 + random.nextInt(4)) + ", "
+                        + (1 + random.nextInt(4)) + ")");
+            default -> {
+                boolean drops = nullable != null && random.nextBoolean();
+                db.execute("ALTER TABLE dbo.stock " + (drops ? "DROP COLUMN " + nullable : "ADD " + free + " int"));
+                var unused = drops ? added.remove(nullable) : added.add(free);
+            }
+        }
     }
 
     /** Returns its name. */

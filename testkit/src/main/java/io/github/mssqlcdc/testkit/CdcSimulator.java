@@ -170,6 +170,11 @@ public final class CdcSimulator implements AutoCloseable {
         host.server().keepInstancesOfDroppedTables();
     }
 
+    /** The next sys.sp_cdc_enable_table fails as the victim of a deadlock, and leaves an instance without columns. */
+    public void breakNextEnable() {
+        host.server().breakNextEnable();
+    }
+
     /** Makes OBJECT_ID find a procedure that a cloud provider adds, such as msdb.dbo.rds_cdc_enable_db. */
     public void addProcedure(String name) {
         host.server().addProcedure(name);

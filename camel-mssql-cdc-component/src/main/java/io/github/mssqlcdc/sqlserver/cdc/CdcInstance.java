@@ -2,34 +2,35 @@ package io.github.mssqlcdc.sqlserver.cdc;
 
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
-import io.github.mssqlcdc.change.TableSchema;
-import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.ChunkReader;
-import io.github.mssqlcdc.source.TableSnapshot;
 import io.github.mssqlcdc.sqlserver.SourceTable;
+import io.github.mssqlcdc.sqlserver.TableInstance;
 import java.time.LocalDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A capture instance. A table can have two, and the newer carries on where it begins. */
+/** A capture instance. A table can have two, and the newer carries on where it begins.
+ *
+ * @param managed whether this consumer drops it by itself
+ */
 record CdcInstance(
-        CdcDefinition definition, SourceTable table, ChangeTable changeTable, TimeMapping mapping, Position lowWater)
-        implements CaptureInstance {
-
-    @Override
-    public TableSchema schema() {
-        return table.schema();
-    }
-
-    @Override
-    public List<ExcludedColumn> excludedColumns() {
-        return table.excluded();
-    }
+        CdcDefinition definition,
+        SourceTable table,
+        ChangeTable changeTable,
+        TimeMapping mapping,
+        Position lowWater,
+        List<String> uncapturedColumns,
+        boolean managed)
+        implements TableInstance {
 
     @Override
     public String identity() {
-        return definition.name() + " " + definition.created();
+        return identity(definition.name(), definition.created());
+    }
+
+    static String identity(String name, LocalDateTime created) {
+        return name + " " + created;
     }
 
     @Override
@@ -55,7 +56,7 @@ record CdcInstance(
             return Transition.NONE;
         }
         return new Transition.Switch(schema().table() + " is now read from capture instance " + definition.name() + "."
-                + (saved instanceof CdcInstance old
+                + (saved instanceof CdcInstance old && !old.managed
                         ? " Once no other consumer needs the old one, drop it: "
                                 + CdcRemedies.disableInstance(schema().table(), old.definition.name())
                         : ""));
@@ -64,10 +65,5 @@ record CdcInstance(
     @Override
     public ChunkReader<ChangeRow> changes(Position after, Position upTo) {
         return changeTable.read((CdcPosition) after, CdcPosition.commitOf(upTo));
-    }
-
-    @Override
-    public TableSnapshot snapshot() {
-        return table.snapshot();
     }
 }

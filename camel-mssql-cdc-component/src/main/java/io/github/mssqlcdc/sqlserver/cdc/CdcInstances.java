@@ -45,9 +45,12 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
 
     private final Session session;
     private final TimeMapping mapping;
+    private final @Nullable InstanceNames names;
     private final Set<String> warned = new HashSet<>();
 
-    CdcInstances(Session session, TimeMapping mapping) {
+    /** @param names null unless the consumer manages its instances */
+    CdcInstances(Session session, TimeMapping mapping, @Nullable InstanceNames names) {
+        this.names = names;
         this.session = session;
         this.mapping = mapping;
     }
@@ -133,6 +136,6 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
 
     @Override
     public Loader<CdcDefinition> loader(List<CdcDefinition> definitions) {
-        return new CdcLoader(session, mapping, definitions, warned);
+        return new CdcLoader(session, mapping, definitions, warned, names);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver.cdc;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.sqlserver.CapturedColumn;
 import io.github.mssqlcdc.sqlserver.Grants;
@@ -43,19 +44,31 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
     private final Session session;
     private final TimeMapping mapping;
     private final Set<String> warned;
+    private final @Nullable InstanceNames names;
     private final Map<Integer, List<StoredColumn>> stored;
     private final Set<Integer> withCommandId;
     private final Set<String> roles;
 
     private record StoredColumn(String name, int ordinal, int sourceId, SqlType type) {}
 
-    /** @param warned the warnings that this run has logged */
-    CdcLoader(Session session, TimeMapping mapping, List<CdcDefinition> definitions, Set<String> warned) {
+    /**
+     * Reads what the definitions have in the catalog.
+     *
+     * @param warned the warnings that this run has logged
+     * @param names null unless the consumer manages its instances
+     */
+    CdcLoader(
+            Session session,
+            TimeMapping mapping,
+            List<CdcDefinition> definitions,
+            Set<String> warned,
+            @Nullable InstanceNames names) {
         List<Integer> ids =
                 definitions.stream().map(CdcDefinition::changeTableId).toList();
         this.session = session;
         this.mapping = mapping;
         this.warned = warned;
+        this.names = names;
         this.stored = Lookups.byId(
                 session,
                 COLUMNS,
@@ -78,6 +91,11 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
         if (!checkRights(definition, draft)) {
             return null;
         }
+        if (!stored.containsKey(definition.changeTableId())) {
+            throw new UnavailableException(
+                    "Capture instance " + definition.name() + " has no columns. If enabling it has failed, run: "
+                            + CdcRemedies.disableInstance(draft.name(), definition.name()));
+        }
         Map<Integer, TableColumn> sources =
                 draft.columns().stream().collect(Collectors.toMap(TableColumn::id, column -> column));
         List<CapturedColumn> columns = stored.getOrDefault(definition.changeTableId(), List.of()).stream()
@@ -97,7 +115,12 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
             warnOfMissing(draft, captured.getOrDefault(false, List.of()), siblings);
         }
         ChangeTable changeTable = new ChangeTable(session, mapping, definition.name(), table);
-        return lowWater -> new CdcInstance(definition, table, changeTable, mapping, lowWater);
+        List<String> uncaptured = captured.getOrDefault(false, List.of()).stream()
+                .filter(column -> !column.computed())
+                .map(TableColumn::name)
+                .toList();
+        boolean managed = names != null && names.isOwn(definition.name());
+        return lowWater -> new CdcInstance(definition, table, changeTable, mapping, lowWater, uncaptured, managed);
     }
 
     /** Returns false if the login cannot even see the change table. */
@@ -126,7 +149,7 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
     }
 
     /** Capture passes each value through a variable, which has the database's code page. */
-    private static void checkCodePage(TableColumn column, TableLoader.Draft draft) {
+    static void checkCodePage(TableColumn column, TableLoader.Draft draft) {
         int database = draft.facts().codePage();
         if (column.type().hasCodePage() && column.codePage() != database) {
             draft.garblesChanges(
@@ -147,7 +170,7 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
                             ? " CDC captures no computed column. For a key, add a capture instance whose @index_name is a unique index of plain columns."
                             : ""));
         }
-        if (!capturable.isEmpty()) {
+        if (!capturable.isEmpty() && names == null) {
             warn(table.name() + " has columns that are not captured, and so not delivered: "
                     + capturable.stream().map(TableColumn::name).collect(Collectors.joining(", "))
                     + ". Add them to excludeColumns. Or, to capture them: "

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that messages offer a person to run. The component never sends them. */
+/** The statements that messages offer a person to run.  */
 final class CdcRemedies {
     static final String LARGE_VALUES =
             "With CDC, the application's own writes of over 64 KB to a (max), xml, text or image column"

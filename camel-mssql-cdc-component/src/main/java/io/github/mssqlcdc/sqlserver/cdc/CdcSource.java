@@ -25,9 +25,18 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
     private final TimeMapping mapping;
     private final CaptureMonitor monitor;
     private final DdlLog ddl;
+    private final @Nullable CaptureManager manager;
 
-    CdcSource(Session session, TimeMapping mapping, SourceOptions options, boolean readsTables, Clock clock) {
-        super(session, new CdcInstances(session, mapping), options, readsTables);
+    CdcSource(
+            Session session,
+            TimeMapping mapping,
+            CdcInstances instances,
+            @Nullable CaptureManager manager,
+            SourceOptions options,
+            boolean readsTables,
+            Clock clock) {
+        super(session, instances, options, readsTables);
+        this.manager = manager;
         this.mapping = mapping;
         this.monitor = new CaptureMonitor(session, mapping, clock);
         this.ddl = new DdlLog(session);
@@ -35,6 +44,21 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
 
     TimeMapping mapping() {
         return mapping;
+    }
+
+    @Override
+    public void resume(Checkpoint saved) {
+        super.resume(saved);
+        if (manager != null) {
+            manager.resume(saved);
+        }
+    }
+
+    @Override
+    public void maintain(@Nullable Checkpoint saved) {
+        if (manager != null) {
+            manager.look(facts(), saved);
+        }
     }
 
     @Override

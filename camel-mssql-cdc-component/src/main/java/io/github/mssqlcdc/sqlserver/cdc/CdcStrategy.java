@@ -11,6 +11,7 @@ import io.github.mssqlcdc.source.StopPoint;
 import io.github.mssqlcdc.sqlserver.CaptureStrategy;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceOptions;
+import io.github.mssqlcdc.sqlserver.WantedTables;
 import io.github.mssqlcdc.support.Clock;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -61,7 +62,17 @@ public final class CdcStrategy implements CaptureStrategy {
     public Source open(SourceOptions options, ReadOptions reading, Clock clock) {
         Session session = new Session(options.dataSource());
         TimeMapping mapping = new TimeMapping(session, zone(options.serverTimeZone()), clock);
-        return new CdcSource(session, mapping, options, reading.takesSnapshots(), clock);
+        SourceOptions.Management management = options.management();
+        if (management != null && !options.captureInstances().isEmpty()) {
+            throw new SetupException(
+                    "captureInstances pins instances, and manageCaptureInstances replaces them. Choose one.");
+        }
+        InstanceNames names = management == null ? null : new InstanceNames(management.owner());
+        CdcInstances instances = new CdcInstances(session, mapping, names);
+        CaptureManager manager = names == null
+                ? null
+                : new CaptureManager(session, new WantedTables(session, instances, options), names);
+        return new CdcSource(session, mapping, instances, manager, options, reading.takesSnapshots(), clock);
     }
 
     private static Matcher match(Pattern pattern, String value) {

@@ -3,7 +3,6 @@ package io.github.mssqlcdc.sqlserver.changetracking;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
-import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.CaptureStatus;
 import io.github.mssqlcdc.source.Catalog;
@@ -18,12 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reads a database by Change Tracking. It keeps no times, has no job that could stall, and cannot be read on a replica. */
 final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
-    private static final Logger LOG = LoggerFactory.getLogger(ChangeTrackingSource.class);
+
     private static final String RETENTION =
             "SELECT retention_period, retention_period_units FROM sys.change_tracking_databases WHERE database_id = DB_ID()";
     private static final List<ChronoUnit> UNITS = List.of(ChronoUnit.MINUTES, ChronoUnit.HOURS, ChronoUnit.DAYS);
@@ -32,7 +29,6 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
     private final Throttle retentionChecks;
     // The server's default.
     private Duration retention = Duration.ofDays(2);
-    private boolean warned;
 
     ChangeTrackingSource(Session session, TrackedTables tables, SourceOptions options, Clock clock) {
         super(session, tables, options, true);
@@ -41,13 +37,8 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
     }
 
     @Override
-    protected void identified(DatabaseIdentity identity) {
-        if (identity.fork() == null && !warned) {
-            warned = true;
-            LOG.warn(
-                    "The login cannot read sys.database_recovery_status, so a restore goes unseen if the database's version has"
-                            + " passed the checkpoint again before this consumer looks. After a restore, call moveTo(snapshot).");
-        }
+    protected boolean needsForkToSeeRestore() {
+        return true;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.github.mssqlcdc.sqlserver.changetracking;
 
 import io.github.mssqlcdc.change.Position;
-import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.options.OptionValues;
 import io.github.mssqlcdc.source.ReadOptions;
 import io.github.mssqlcdc.source.Source;
@@ -11,8 +10,6 @@ import io.github.mssqlcdc.sqlserver.CaptureStrategy;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceOptions;
 import io.github.mssqlcdc.support.Clock;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** Change Tracking's own option values, which are versions, and the options that it cannot serve. */
 public final class ChangeTrackingStrategy implements CaptureStrategy {
@@ -41,20 +38,16 @@ public final class ChangeTrackingStrategy implements CaptureStrategy {
 
     @Override
     public Source open(SourceOptions options, ReadOptions reading, Clock clock) {
-        List<String> refused = Stream.of(
-                        reading.splitUpdates() ? "splitUpdates (there is no before-image)" : "",
-                        reading.operations().equals(OptionValues.operations(null))
-                                ? ""
-                                : "operations (an insert can arrive as an update)",
-                        options.partitionBy().isEmpty() ? "" : "partitionBy (a delete has only its key)",
-                        options.captureInstances().isEmpty() ? "" : "captureInstances (there are none)",
-                        options.serverTimeZone().isBlank() ? "" : "serverTimeZone (there are no commit times)")
-                .filter(option -> !option.isEmpty())
-                .toList();
-        if (!refused.isEmpty()) {
-            throw new SetupException(
-                    "With captureMethod=changeTracking, leave out " + String.join(", ", refused) + ".");
-        }
+        CaptureStrategy.refuse(
+                "changeTracking",
+                reading.splitUpdates() ? "splitUpdates (there is no before-image)" : "",
+                reading.operations().equals(OptionValues.operations(null))
+                        ? ""
+                        : "operations (an insert can arrive as an update)",
+                options.partitionBy().isEmpty() ? "" : "partitionBy (a delete has only its key)",
+                options.captureInstances().isEmpty() ? "" : "captureInstances (there are none)",
+                options.serverTimeZone().isBlank() ? "" : "serverTimeZone (there are no commit times)",
+                options.management() == null ? "" : "manageCaptureInstances (there are none)");
         Session session = new Session(options.dataSource());
         return new ChangeTrackingSource(session, new TrackedTables(session), options, clock);
     }

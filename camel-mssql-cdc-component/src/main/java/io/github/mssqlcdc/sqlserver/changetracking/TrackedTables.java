@@ -7,7 +7,6 @@ import io.github.mssqlcdc.sqlserver.CapturedColumn;
 import io.github.mssqlcdc.sqlserver.InstanceCatalog;
 import io.github.mssqlcdc.sqlserver.InstanceDefinition;
 import io.github.mssqlcdc.sqlserver.Lookups;
-import io.github.mssqlcdc.sqlserver.Problems;
 import io.github.mssqlcdc.sqlserver.ServerFacts;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceTable;
@@ -57,15 +56,6 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     }
 
     @Override
-    public boolean preflight(ServerFacts facts, Problems problems) {
-        String disabled = whyDisabled(facts);
-        if (disabled != null) {
-            problems.add(disabled);
-        }
-        return disabled == null;
-    }
-
-    @Override
     public List<Listed<TrackingDefinition>> list(@Nullable Collection<Integer> tableIds, @Nullable Position reached) {
         String only = tableIds == null ? "" : "\nWHERE ct.object_id IN (" + Lookups.idList(tableIds) + ")";
         return session.list(TABLES.formatted(SqlType.UNMASKS, only), row -> {
@@ -109,9 +99,8 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
                 "CHANGETABLE(CHANGES " + name + ", 0) AS ct",
                 "The login cannot read the changes of " + draft.name() + ". Run: GRANT SELECT, VIEW CHANGE TRACKING ON "
                         + name + " TO " + TableName.quote(draft.facts().user()) + ";");
-        List<CapturedColumn> columns = draft.columns().stream()
-                .map(column -> new CapturedColumn(column.name(), column.id(), column.type(), column))
-                .toList();
+        List<CapturedColumn> columns =
+                draft.columns().stream().map(CapturedColumn::of).toList();
         SourceTable table = draft.finish(columns, null);
         if (table == null) {
             return null;

@@ -2,28 +2,15 @@ package io.github.mssqlcdc.sqlserver.changetracking;
 
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
-import io.github.mssqlcdc.change.TableSchema;
-import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.ChunkReader;
-import io.github.mssqlcdc.source.TableSnapshot;
 import io.github.mssqlcdc.sqlserver.SourceTable;
-import java.util.List;
+import io.github.mssqlcdc.sqlserver.TableInstance;
 import org.jspecify.annotations.Nullable;
 
 /** The tracking of one table. No other carries on from it. */
 record TrackingInstance(TrackingDefinition definition, SourceTable table, TrackedTable changes, Position lowWater)
-        implements CaptureInstance {
-
-    @Override
-    public TableSchema schema() {
-        return table.schema();
-    }
-
-    @Override
-    public List<ExcludedColumn> excludedColumns() {
-        return table.excluded();
-    }
+        implements TableInstance {
 
     @Override
     public String identity() {
@@ -46,10 +33,5 @@ record TrackingInstance(TrackingDefinition definition, SourceTable table, Tracke
     @Override
     public ChunkReader<ChangeRow> changes(Position after, Position upTo) {
         return changes.read((TrackingPosition) after, TrackingPosition.versionOf(upTo));
-    }
-
-    @Override
-    public TableSnapshot snapshot() {
-        return table.snapshot();
     }
 }

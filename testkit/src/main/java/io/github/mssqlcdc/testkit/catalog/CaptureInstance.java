@@ -20,6 +20,7 @@ public record CaptureInstance(
         boolean netChanges,
         @Nullable String role,
         @Nullable String index,
+        @Nullable String filegroup,
         List<Column> columns,
         List<Column> key,
         LocalDateTime created) {
@@ -29,7 +30,18 @@ public record CaptureInstance(
 
     public CaptureInstance startingAt(Lsn lsn) {
         return new CaptureInstance(
-                name, sourceId, changeTableId, enabledAt, lsn, netChanges, role, index, columns, key, created);
+                name,
+                sourceId,
+                changeTableId,
+                enabledAt,
+                lsn,
+                netChanges,
+                role,
+                index,
+                filegroup,
+                columns,
+                key,
+                created);
     }
 
     /** The place of a source column among the captured ones, from 0, or -1. */

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What the databases of one server share: its edition, its Agent and its logins. */
 public final class Server {
@@ -16,6 +17,7 @@ public final class Server {
     private volatile boolean agentRunning = true;
     private volatile boolean secondary;
     private volatile boolean keepsInstancesOfDroppedTables;
+    private final AtomicBoolean breaksNextEnable = new AtomicBoolean();
     private volatile long maxTextReplSize = 65_536;
     private final Set<String> procedures = ConcurrentHashMap.newKeySet();
 
@@ -65,6 +67,14 @@ public final class Server {
 
     public void keepInstancesOfDroppedTables() {
         keepsInstancesOfDroppedTables = true;
+    }
+
+    public void breakNextEnable() {
+        breaksNextEnable.set(true);
+    }
+
+    public boolean takeBrokenEnable() {
+        return breaksNextEnable.getAndSet(false);
     }
 
     /** In bytes; negative for no limit. */

@@ -51,6 +51,8 @@ public final class SystemRows {
                         captureIsBehind.getAsBoolean() ? "REPLICATION" : "NOTHING");
             case DATABASE_RECOVERY_STATUS ->
                 row(catalog.databaseId(), catalog.family(), catalog.family(), catalog.recoveryFork());
+            case CONFIGURATIONS ->
+                row("max text repl size (B)", catalog.server().maxTextReplSize());
             case SCHEMAS -> catalog.schemas().forEach((name, id) -> row(id, name));
             case TYPES -> types();
             case PARTITIONS -> visibleTables().forEach(this::partitions);
@@ -214,7 +216,7 @@ public final class SystemRows {
                 catalog.findTable(instance.sourceId()).isEmpty() ? true : null,
                 instance.role(),
                 instance.index(),
-                null,
+                instance.filegroup(),
                 instance.created(),
                 true);
     }

@@ -17,6 +17,7 @@ public enum SystemView {
     DATABASE_RECOVERY_STATUS(
             "sys",
             "database_id int, database_guid uniqueidentifier, family_guid uniqueidentifier, recovery_fork_guid uniqueidentifier"),
+    CONFIGURATIONS("sys", "name nvarchar(35), value_in_use int"),
     SCHEMAS("sys", "schema_id int, name sysname"),
     TYPES("sys", "user_type_id int, system_type_id tinyint, name sysname, is_user_defined bit"),
     TABLES("sys", """
@@ -94,7 +95,11 @@ public enum SystemView {
 
     /** Whether its rows can change while the catalog does not. */
     public boolean isLive() {
-        return this == DATABASES || this == PARTITIONS || this == DM_SERVER_SERVICES || this == CHANGE_TRACKING_TABLES;
+        return this == DATABASES
+                || this == CONFIGURATIONS
+                || this == PARTITIONS
+                || this == DM_SERVER_SERVICES
+                || this == CHANGE_TRACKING_TABLES;
     }
 
     private String sqlName() {

@@ -35,7 +35,7 @@ public record CdcProcedures(Catalog catalog, Store store, TransactionLog log, Ca
                 changeEnabled(
                         () -> enableTable(
                                 bind.apply(
-                                        "@source_schema @source_name @capture_instance? @supports_net_changes? @role_name @index_name? @captured_column_list?")));
+                                        "@source_schema @source_name @capture_instance? @supports_net_changes? @role_name @index_name? @captured_column_list? @filegroup_name? @allow_partition_switch?")));
             case "sp_cdc_disable_table" ->
                 changeEnabled(() -> disableTable(bind.apply("@source_schema @source_name @capture_instance")));
             case "sp_cdc_cleanup_change_table" -> cleanUp(bind.apply("@capture_instance @low_water_mark @threshold?"));
@@ -127,6 +127,8 @@ public record CdcProcedures(Catalog catalog, Store store, TransactionLog log, Ca
         if (netChanges && !columns.containsAll(key)) {
             throw SqlError.unsupported("net changes without the key among the captured columns");
         }
+        boolean breaks = catalog.server().takeBrokenEnable();
+        columns = breaks ? List.of() : columns;
         Table changeTable =
                 ChangeTable.define(catalog.nextObjectId(), name, columns, catalog.collation(), clock.datetime());
         create(changeTable);
@@ -143,9 +145,16 @@ public record CdcProcedures(Catalog catalog, Store store, TransactionLog log, Ca
                 netChanges,
                 call.value("@role_name").text(),
                 index.map(Index::name).orElse(null),
+                call.value("@filegroup_name").text(),
                 columns,
                 key,
                 start.commitTime()));
+        if (breaks) {
+            throw new SqlError(
+                    22832,
+                    "Could not update the metadata that indicates table " + source.qualifiedName()
+                            + " is enabled for Change Data Capture. The error returned was 1205.");
+        }
     }
 
     private void requireRoomFor(String name, Table source) {

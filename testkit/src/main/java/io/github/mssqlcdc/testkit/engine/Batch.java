@@ -20,6 +20,7 @@ import io.github.mssqlcdc.testkit.tsql.ObjectName;
 import io.github.mssqlcdc.testkit.tsql.Query;
 import io.github.mssqlcdc.testkit.types.Datum;
 import io.github.mssqlcdc.testkit.types.Family;
+import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import java.util.List;
 import java.util.Locale;
@@ -190,10 +191,18 @@ final class Batch implements Environment {
     }
 
     @Override
+    public long minActiveRowVersion() {
+        unrepeatable = true;
+        return database.rowVersions.minActive();
+    }
+
+    @Override
     public Datum variable(String name) {
         unrepeatable |= name.startsWith("@@");
         Datum value = switch (name.toUpperCase(Locale.ROOT)) {
             case "@@TRANCOUNT" -> Datum.of(transaction.depth());
+            case "@@DBTS" ->
+                new Datum(SqlType.BIGINT, database.rowVersions.last()).cast(SqlType.sized(Kind.BINARY, Long.BYTES));
             case "@@ROWCOUNT" -> Datum.of(session.rowCount);
             case "@@VERSION" ->
                 new Datum(

@@ -14,8 +14,6 @@ import io.github.mssqlcdc.testkit.error.SqlError;
 import io.github.mssqlcdc.testkit.storage.Store;
 import io.github.mssqlcdc.testkit.tsql.ObjectName;
 import io.github.mssqlcdc.testkit.types.Collation;
-import io.github.mssqlcdc.testkit.types.Datum;
-import io.github.mssqlcdc.testkit.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +32,20 @@ public final class Database implements AutoCloseable {
     final TransactionLog log;
     final CdcProcedures procedures;
     final ChangeTracker tracker;
+    final RowVersions rowVersions = new RowVersions();
 
     private final CaptureJob job;
     private final SystemViews views;
     private final Set<String> withheld = ConcurrentHashMap.newKeySet();
-    private final AtomicLong rowVersions = new AtomicLong(2000);
+
     private final RowFilters filters;
 
     /** The committed state of a database at one moment. */
-    public record Image(Catalog.State catalog, TransactionLog.State log, Map<Integer, List<@Nullable Object[]>> rows) {}
+    public record Image(
+            Catalog.State catalog,
+            TransactionLog.State log,
+            Map<Integer, List<@Nullable Object[]>> rows,
+            long rowVersion) {}
 
     public Database(Server server, int id, String name, Collation collation, ServerClock clock) {
         this.clock = clock;
@@ -101,7 +103,7 @@ public final class Database implements AutoCloseable {
             synchronized (log) {
                 TransactionLog.State position = log.backup(
                         () -> storedTables().forEach(table -> rows.put(table.objectId(), store.rows(table))));
-                taken.add(new Image(catalog.backup(), position, rows));
+                taken.add(new Image(catalog.backup(), position, rows, rowVersions.last()));
             }
         });
         return taken.get(0);
@@ -114,6 +116,7 @@ public final class Database implements AutoCloseable {
             storedTables()
                     .forEach(table -> store.create(table, image.rows().getOrDefault(table.objectId(), List.of())));
             log.restore(image.log());
+            rowVersions.restore(image.rowVersion());
             job.reload();
         });
     }
@@ -140,10 +143,6 @@ public final class Database implements AutoCloseable {
                 .orElseThrow(() -> SqlError.invalidObject(name));
         rights.require("SELECT", table);
         return table;
-    }
-
-    Datum nextRowVersion() {
-        return new Datum(SqlType.BIGINT, rowVersions.incrementAndGet());
     }
 
     private Stream<Table> storedTables() {

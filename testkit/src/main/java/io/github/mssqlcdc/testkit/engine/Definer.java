@@ -293,9 +293,13 @@ final class Definer {
 
     /** A new column that allows NULL is NULL in the rows that exist, whatever its default. */
     private void migrate(Table from, Table to) {
-        RowBuilder builder = new RowBuilder(database, evaluator, to);
+        RowBuilder builder = new RowBuilder(database, evaluator, to, null);
         database.store.migrate(
-                from, to, added -> added.nullable() ? new Datum(added.type(), null) : builder.generate(added));
+                from,
+                to,
+                added -> added.nullable() && !added.isRowVersion()
+                        ? new Datum(added.type(), null)
+                        : builder.generate(added));
         catalog.put(to);
     }
 

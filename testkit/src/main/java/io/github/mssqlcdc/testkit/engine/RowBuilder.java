@@ -9,8 +9,12 @@ import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import org.jspecify.annotations.Nullable;
 
-/** Completes the rows of a table with the values that the server generates. */
-record RowBuilder(Database database, Evaluator evaluator, Table table) {
+/** Completes the rows of a table with the values that the server generates. A definition has no transaction. */
+record RowBuilder(
+        Database database,
+        Evaluator evaluator,
+        Table table,
+        @Nullable Transaction transaction) {
     /** @param given a value for each column, or null to have it generated */
     @Nullable
     Object[] insert(@Nullable Datum[] given) {
@@ -40,7 +44,8 @@ record RowBuilder(Database database, Evaluator evaluator, Table table) {
 
     Datum generate(Column column) {
         if (column.isRowVersion()) {
-            return database.nextRowVersion().cast(SqlType.sized(Kind.BINARY, Long.BYTES));
+            return new Datum(SqlType.BIGINT, database.rowVersions.next(transaction))
+                    .cast(SqlType.sized(Kind.BINARY, Long.BYTES));
         } else if (column.generator() instanceof Definition.Identity identity) {
             return new Datum(SqlType.BIGINT, database.catalog.nextIdentity(table, identity));
         } else if (column.generator() instanceof Definition.DefaultValue fallback) {

@@ -112,6 +112,7 @@ final class Transaction {
     }
 
     private void forget() {
+        database.rowVersions.release(this);
         changes = new ArrayList<>();
         keyChanges = new KeyChanges();
         firstWrite = null;

@@ -44,7 +44,7 @@ final class Writer {
                 .orElseThrow(() -> SystemView.find(name, catalog).isPresent()
                         ? new SqlError(259, "Ad hoc updates to system catalogs are not allowed.")
                         : SqlError.invalidObject(name));
-        this.builder = new RowBuilder(session.database, evaluator, table);
+        this.builder = new RowBuilder(session.database, evaluator, table, transaction);
         this.tracked = catalog.isTracked(table);
         this.tracksKeys = session.database.tracker.tracks(table);
     }

@@ -31,6 +31,8 @@ public interface Environment {
 
     Optional<Lsn> maxLsn();
 
+    long minActiveRowVersion();
+
     /** Told when a result depends on more than the rows of tables and the catalog. */
     void unrepeatable();
 }

@@ -13,6 +13,7 @@ import io.github.mssqlcdc.testkit.tsql.ObjectName;
 import io.github.mssqlcdc.testkit.types.Collation;
 import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
+import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -110,6 +111,12 @@ record SystemFunctions(Environment environment, Catalog catalog) {
                                 : null);
             case "CHANGE_TRACKING_MIN_VALID_VERSION" ->
                 Builtin.of(SqlType.BIGINT, 1, a -> minValidVersion(a.integer(0)));
+            case "MIN_ACTIVE_ROWVERSION" -> {
+                byte[] value = ByteBuffer.allocate(Long.BYTES)
+                        .putLong(environment.minActiveRowVersion())
+                        .array();
+                yield Builtin.of(SqlType.sized(Kind.BINARY, Long.BYTES), 0, a -> value);
+            }
             case "SYS.FN_CDC_GET_MAX_LSN" -> Builtin.of(SqlType.LSN, 0, a -> maxLsn());
             case "SYS.FN_CDC_GET_MIN_LSN" ->
                 new Builtin(SqlType.LSN, 1, 1, values -> minLsn(values.get(0).text()));

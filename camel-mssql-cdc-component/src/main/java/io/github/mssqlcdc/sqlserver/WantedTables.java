@@ -1,0 +1,76 @@
+package io.github.mssqlcdc.sqlserver;
+
+import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The user tables that an endpoint asks for, whether or not they are captured. */
+public final class WantedTables {
+    private static final String USER_TABLES = """
+            SELECT t.object_id, t.schema_id, s.name, t.name, t.modify_date, %s
+            FROM sys.tables AS t JOIN sys.schemas AS s ON s.schema_id = t.schema_id
+            WHERE t.is_ms_shipped = 0 AND s.name <> N'cdc' ORDER BY t.object_id""".formatted(SqlType.UNMASKS);
+
+    private final Session session;
+    private final List<TableName> checkpointTable;
+    private final TableResolver resolver;
+    private final TableLoader loader;
+    private @Nullable List<UserTable> all;
+    private List<InstanceDefinition.CapturedTable> wanted = List.of();
+
+    private record UserTable(CapturedTable table) implements InstanceDefinition {
+        @Override
+        public String name() {
+            return String.valueOf(table.name());
+        }
+    }
+
+    /** A wildcard never takes the checkpoint table. */
+    public WantedTables(Session session, InstanceCatalog<?> instances, SourceOptions options) {
+        this.session = session;
+        this.checkpointTable =
+                Optional.ofNullable(options.management()).map(SourceOptions.Management::checkpointTable).stream()
+                        .toList();
+        this.resolver = new TableResolver(session, instances, options);
+        this.loader = new TableLoader(session, options, false);
+    }
+
+    public void resume(Checkpoint saved) {
+        loader.resume(saved);
+    }
+
+    /** As they are now. The first call throws if a name matches no table. */
+    public List<InstanceDefinition.CapturedTable> list(ServerFacts facts) {
+        List<UserTable> present =
+                session.list(USER_TABLES, row -> new UserTable(InstanceDefinition.CapturedTable.read(row, 1)));
+        if (!present.equals(all)) {
+            Problems missing = new Problems();
+            resolver.resolve(present, facts.user(), missing, missing);
+            if (all == null) {
+                missing.throwIfAny();
+            }
+            Collection<Integer> checkpoints =
+                    Lookups.tables(session, checkpointTable).values();
+            wanted = present.stream()
+                    .filter(one -> resolver.reads(one)
+                            && !(resolver.isByWildcard(one) && checkpoints.contains(one.table.id())))
+                    .map(UserTable::table)
+                    .toList();
+            all = present;
+        }
+        return wanted;
+    }
+
+    /** Their columns and keys, in the same order. */
+    public List<TableLoader.Draft> describe(ServerFacts facts, List<InstanceDefinition.CapturedTable> tables) {
+        return loader.drafts(facts, tables.stream().map(UserTable::new).toList(), new ReadRights(session));
+    }
+
+    /** Once all tables have been described, adds each name in excludeColumns that is none of their columns. */
+    public void reportUnusedExclusions(Problems problems) {
+        loader.reportUnusedExclusions(problems);
+    }
+}
