@@ -86,7 +86,7 @@ final class DeliveryLoop {
             waiting.addAll(page.batches());
             result = page.result();
             stall = page.capture().stall();
-            parts.metrics().observe(page);
+            parts.metrics().observe(page.capture(), page.snapshotRows(), page.uncaptured());
         }
         return page != null;
     }

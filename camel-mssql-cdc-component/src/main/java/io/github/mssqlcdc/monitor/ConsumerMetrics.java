@@ -6,7 +6,6 @@ import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.SnapshotCursor;
 import io.github.mssqlcdc.source.CaptureStatus;
-import io.github.mssqlcdc.source.Page;
 import io.github.mssqlcdc.source.UncapturedColumn;
 import io.github.mssqlcdc.support.Clock;
 import io.github.mssqlcdc.support.Throttle;
@@ -76,13 +75,13 @@ public final class ConsumerMetrics {
         completeAsOf = time;
     }
 
-    /** Takes what a page says of the server and the tables. */
-    public void observe(Page page) {
-        snapshotRows = page.snapshotRows();
-        captureStatus = page.capture();
-        if (!uncaptured.equals(page.uncaptured())) {
-            uncaptured = page.uncaptured();
-            onUncaptured.accept(uncaptured);
+    /** Takes what a page says of the server and the columns, and about how many rows the table has whose snapshot is under way. */
+    public void observe(CaptureStatus seen, long rows, List<UncapturedColumn> columns) {
+        snapshotRows = rows;
+        captureStatus = seen;
+        if (!uncaptured.equals(columns)) {
+            uncaptured = columns;
+            onUncaptured.accept(columns);
         }
     }
 
