@@ -77,13 +77,21 @@ record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store
                 () -> STORES.table(database, bare ? null : table.schema(), table.name(), name, options.isTransacted()));
     }
 
-    /** A consumer is known by its checkpoint's name and its file's, so that a moved directory changes nothing. */
+    /** A consumer is known by its checkpoint's name and the path of its file. */
     static SourceOptions.Management management(MssqlCdcConfiguration options) {
         String file = given(options.getCheckpointFile());
         String table = given(options.getCheckpointTable());
         return new SourceOptions.Management(
-                name(options, false) + (file == null ? "" : " " + Path.of(file).getFileName()),
-                table == null ? null : Names.oneTable("checkpointTable", table));
+                name(options, false)
+                        + (file == null
+                                ? ""
+                                : " " + Path.of(file).toAbsolutePath().normalize()),
+                table == null
+                        ? null
+                        : Names.parse("checkpointTable", table).get(0).size() == 1
+                                ? TableName.quote(
+                                        Names.oneTable("checkpointTable", table).name())
+                                : Names.oneTable("checkpointTable", table).quoted());
     }
 
     private static String name(MssqlCdcConfiguration options, boolean required) {

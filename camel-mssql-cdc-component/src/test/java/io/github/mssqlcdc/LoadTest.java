@@ -17,11 +17,14 @@ class LoadTest extends Scenario {
         IntStream.range(0, 500).forEach(i -> table("idle" + i, "id int PRIMARY KEY"));
         insert(0);
         start("*");
-        expect("INSERT 0");
+        awaitEvents(1);
+        // With this one, all tables are past the start of their capture.
+        insert(-1);
+        expect("INSERT 0", "INSERT -1");
         server.clearStatements();
         for (int id = 1; id <= 10; id++) {
             insert(id);
-            awaitEvents(1 + id);
+            awaitEvents(2 + id);
         }
 
         // Besides the looks at the max LSN: the last commit, two probes of 250 tables and one of the rest, the page and

@@ -129,6 +129,71 @@ class ManagedInstancesTest extends Scenario {
     }
 
     @Test
+    void aColumnThatIsAddedAndThenRenamedIsCaptured() {
+        db.execute(
+                "EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'parcel', @role_name = NULL, @captured_column_list = N'id, label'");
+        db.execute(
+                "ALTER TABLE dbo.parcel ADD label_new int NOT NULL DEFAULT 5",
+                "ALTER TABLE dbo.parcel DROP COLUMN label",
+                "EXEC sp_rename 'dbo.parcel.label_new', 'label', 'COLUMN'");
+
+        start("parcel" + MANAGED);
+
+        awaitInstances("id label", "id label");
+        awaitSink("id, label");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTableThatWasDisabledIsEnabledAgainOnlyIfTheSettingsWereOurs(boolean dbas) {
+        if (dbas) {
+            db.execute(
+                    "EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'parcel', @role_name = NULL, @captured_column_list = N'id, label'");
+        }
+        start("parcel" + MANAGED + "&onGap=snapshot");
+        awaitSink(dbas ? "id, label" : "*");
+
+        db.execute(
+                "EXEC sys.sp_cdc_disable_table @source_schema = N'dbo', @source_name = N'parcel', @capture_instance = N'all'");
+        insert(3);
+
+        if (dbas) {
+            soon().until(() -> logs.all().contains("Enable it by hand"));
+            assertThat(instances("parcel")).isEmpty();
+        } else {
+            awaitSink("*");
+        }
+    }
+
+    @Test
+    void anotherConsumersInstanceStays() {
+        start("parcel" + MANAGED + "&checkpointFile=" + directory.resolve("other/cdc.checkpoint"));
+        stop();
+        start("parcel" + MANAGED);
+        db.execute(FILLED);
+        awaitSink("*");
+        db.execute("ALTER TABLE dbo.parcel ADD later int");
+
+        soon().until(() -> logs.all().contains("this consumer did not make dbo_parcel_camel_"));
+        assertThat(instances("parcel")).hasSize(2);
+    }
+
+    @Test
+    void aNewTableThatIsRefusedHoldsNothingUpAndLosesNoRowEvenWithLatest() {
+        db.execute("EXEC sys.sp_configure 'max text repl size', 65536");
+        start("dbo.*?manageCaptureInstances=true&startFrom=latest");
+        db.execute(
+                "CREATE TABLE dbo.later (id int PRIMARY KEY, body nvarchar(max))", "INSERT dbo.later (id) VALUES (5)");
+        soon().until(() -> logs.all().contains("dbo.later gets no new capture instance"));
+        insert(3);
+        expect("INSERT 3");
+
+        db.execute("EXEC sys.sp_configure 'max text repl size', -1");
+
+        expect("INSERT 3", "SNAPSHOT 5");
+    }
+
+    @Test
     void theOldInstanceStaysUntilTheSwitchIsSaved() {
         AtomicBoolean down = new AtomicBoolean();
         start(

@@ -73,6 +73,7 @@ class MetricsTest extends Scenario {
 
     @Test
     void hasEveryMetricThatTheRulesAndTheManualName() throws IOException {
+        db.execute("ALTER TABLE dbo.parcel ADD uncaptured int");
         start("parcel");
         insert(1);
         awaitValue(INSERTS, 1);

@@ -28,6 +28,11 @@ public interface CaptureInstance {
         return List.of();
     }
 
+    /** Whether the consumer itself has made it. */
+    default boolean managed() {
+        return false;
+    }
+
     /** Tells this instance from an earlier one of the same name. */
     String identity();
 

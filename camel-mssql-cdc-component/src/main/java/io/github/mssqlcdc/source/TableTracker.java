@@ -111,7 +111,8 @@ final class TableTracker {
 
     private TableState addNew(Catalog.Table table) {
         CaptureInstance instance = table.instanceAfter(position);
-        if (options.snapshotsNewTables()) {
+        // A new table may have been written before the consumer came to enable it.
+        if (options.snapshotsNewTables() || (table.byWildcard() && instance.managed())) {
             return join(table, position, PendingSnapshot.FIRST);
         }
         if (instance.completeAfter().isAfter(position) && instance.wasCleanedUp()) {

@@ -1,6 +1,5 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.options.ColumnName;
 import io.github.mssqlcdc.options.Selection;
 import java.util.List;
@@ -29,8 +28,9 @@ public record SourceOptions(
      * For a consumer that manages its capture instances.
      *
      * @param owner tells its instances from those of others
+     * @param checkpointTable quoted, and without a schema if it is in the default one
      */
-    public record Management(String owner, @Nullable TableName checkpointTable) {}
+    public record Management(String owner, @Nullable String checkpointTable) {}
 
     /** The data source may print its URL, and so a password. */
     @Override

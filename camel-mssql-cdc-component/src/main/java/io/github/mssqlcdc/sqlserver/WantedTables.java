@@ -1,6 +1,5 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import java.util.Collection;
 import java.util.List;
@@ -15,7 +14,7 @@ public final class WantedTables {
             WHERE t.is_ms_shipped = 0 AND s.name <> N'cdc' ORDER BY t.object_id""".formatted(SqlType.UNMASKS);
 
     private final Session session;
-    private final List<TableName> checkpointTable;
+    private final List<String> checkpointTable;
     private final TableResolver resolver;
     private final TableLoader loader;
     private @Nullable List<UserTable> all;
@@ -52,8 +51,8 @@ public final class WantedTables {
             if (all == null) {
                 missing.throwIfAny();
             }
-            Collection<Integer> checkpoints =
-                    Lookups.tables(session, checkpointTable).values();
+            Collection<Integer> checkpoints = Lookups.each(session, "OBJECT_ID(?, 'U')", checkpointTable, name -> name)
+                    .values();
             wanted = present.stream()
                     .filter(one -> resolver.reads(one)
                             && !(resolver.isByWildcard(one) && checkpoints.contains(one.table.id())))

@@ -22,7 +22,11 @@ class ReplicaPropertyTest extends Scenario {
         Random random = new Random(seed * 7919L);
         boolean tracking = seed % 2 == 1;
         boolean soft = random.nextInt(3) == 0;
-        table("stock", Workload.COLUMNS);
+        boolean managed = seed % 4 == 2;
+        db.execute("CREATE TABLE dbo.stock (" + Workload.COLUMNS + ")");
+        if (!managed) {
+            db.enableTable("dbo", "stock");
+        }
         db.execute("ALTER DATABASE CURRENT SET CHANGE_TRACKING = ON", "ALTER TABLE dbo.stock ENABLE CHANGE_TRACKING");
         Workload source = new Workload(db, random);
         String instance = "dbo_stock";
@@ -30,7 +34,9 @@ class ReplicaPropertyTest extends Scenario {
         for (int round = 0; round < 6; round++) {
             String replaced = null;
             IntStream.range(0, 25).forEach(i -> source.write());
-            if (round > 0 && random.nextInt(3) == 0) {
+            if (managed) {
+                IntStream.range(0, random.nextInt(4)).forEach(i -> source.alter());
+            } else if (round > 0 && random.nextInt(3) == 0) {
                 replaced = instance;
                 instance = source.addColumn();
                 db.enableTable("dbo", "stock", instance);
@@ -42,11 +48,12 @@ class ReplicaPropertyTest extends Scenario {
             } else if (trouble == 1 && earlier != null) {
                 Files.write(checkpoint(), earlier);
             }
-            earlier = trouble == 0 || round == 0 || replaced != null ? null : Files.readAllBytes(checkpoint());
+            earlier =
+                    trouble == 0 || round == 0 || replaced != null || managed ? null : Files.readAllBytes(checkpoint());
 
             run(
                     "stock?maxMessagesPerPoll=" + (2 + random.nextInt(20))
-                            + (tracking ? "&captureMethod=changeTracking" : "")
+                            + (tracking ? "&captureMethod=changeTracking" : "&manageCaptureInstances=" + managed)
                             + List.of(
                                             "",
                                             "&groupBy=batch",

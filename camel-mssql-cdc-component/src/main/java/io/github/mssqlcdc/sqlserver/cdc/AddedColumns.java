@@ -19,9 +19,9 @@ final class AddedColumns {
 
     /**
      * The lowest id of a column that these statements have added; above all ids if they show none. Each new column takes the next id, so one
-     * that still has its name also reveals those before it.
+     * that still has its name also reveals those before it, and so does the last id that the table has used.
      */
-    static int firstId(List<String> statements, List<TableColumn> columns) {
+    static int firstId(List<String> statements, List<TableColumn> columns, int lastUsedId) {
         List<String> added = statements.stream()
                 .flatMap(statement -> namesIn(statement).stream())
                 .map(name -> name.toLowerCase(Locale.ROOT))
@@ -30,8 +30,7 @@ final class AddedColumns {
                 .filter(column -> added.contains(column.name().toLowerCase(Locale.ROOT)))
                 .mapToInt(
                         column -> column.id() - added.lastIndexOf(column.name().toLowerCase(Locale.ROOT)))
-                .min()
-                .orElse(Integer.MAX_VALUE);
+                .reduce(added.isEmpty() ? Integer.MAX_VALUE : lastUsedId - added.size() + 1, Math::min);
     }
 
     /** The columns that an ALTER TABLE adds, in order. */

@@ -4,6 +4,7 @@ import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.TableState;
 import io.github.mssqlcdc.sqlserver.InstanceDefinition;
 import io.github.mssqlcdc.sqlserver.Problems;
 import io.github.mssqlcdc.sqlserver.ServerFacts;
@@ -37,6 +38,7 @@ final class CaptureManager {
     private final Set<String> warned = new HashSet<>();
     private final Map<Integer, State> settled = new HashMap<>();
     private final Map<Integer, Retry> retries = new HashMap<>();
+    private List<TableState> known = List.of();
     private long looks;
     private boolean started;
 
@@ -61,6 +63,7 @@ final class CaptureManager {
 
     void resume(Checkpoint saved) {
         wanted.resume(saved);
+        known = saved.tables();
     }
 
     /** Without a saved checkpoint, it only enables the tables that have no instance. */
@@ -74,6 +77,7 @@ final class CaptureManager {
             return;
         }
         looks++;
+        known = saved == null ? known : saved.tables();
         List<State> tables = list(facts);
         if (dropHalfMade(tables)) {
             tables = list(facts);
@@ -139,17 +143,14 @@ final class CaptureManager {
         for (int i = 0; i < tables.size(); i++) {
             State state = tables.get(i);
             TableLoader.Draft table = drafts.get(i);
+            InstanceCall call = null;
             if (state.instances.isEmpty()) {
-                calls.put(state, planner.first(table));
-                refusals.addAll(table.problems(), " Or leave the table out.");
+                call = first(state, table, refusals);
             } else if (mayRotate && !isRotating(state)) {
-                InstanceCall call = planner.next(
-                        table,
-                        state.newest(),
-                        captured.getOrDefault(state.newest().changeTableId(), List.of()));
-                if (mayRotate(state, table, call != null)) {
-                    calls.put(state, Objects.requireNonNull(call));
-                }
+                call = next(state, table, captured.getOrDefault(state.newest().changeTableId(), List.of()));
+            }
+            if (call != null) {
+                calls.put(state, call);
             }
         }
         if (!started && !calls.isEmpty()) {
@@ -160,34 +161,66 @@ final class CaptureManager {
         return !calls.isEmpty();
     }
 
-    private boolean mayRotate(State state, TableLoader.Draft table, boolean needed) {
-        if (!needed || state.instances.size() > 1) {
+    /** A table that cannot have one fails the start. Later it waits, and gets its snapshot once it can. */
+    private @Nullable InstanceCall first(State state, TableLoader.Draft table, Problems refusals) {
+        if (hadAnothersSettings(state)) {
+            warn("CDC was disabled for " + state.name()
+                    + ". Enable it by hand, because this consumer did not choose its columns and its role.");
             settled.put(state.table.id(), state);
-            if (needed) {
-                String older = state.instances.get(0).name();
-                warn(state.name()
-                        + " needs a new capture instance for its columns, but has two, and this consumer did not make "
-                        + older + ". Once no consumer reads that one, run: "
-                        + CdcRemedies.disableInstance(state.name(), older));
-            }
-            return false;
+            return null;
         }
-        if (table.problems().count() > 0) {
-            warn(state.name() + " gets no new capture instance for its columns. "
-                    + table.problems().text());
-            postpone(state);
-            return false;
+        InstanceCall call = planner.first(table);
+        if (!started) {
+            refusals.addAll(table.problems(), " Or leave the table out.");
+            return call;
         }
-        return true;
+        return isPossible(state, table) ? call : null;
     }
 
-    /** A failure holds the stream up only if the table would go without an instance, for good or at the start. */
+    private boolean hadAnothersSettings(State state) {
+        return known.stream()
+                .anyMatch(table -> (table.id() == state.table.id()
+                                || table.name().matches(state.name().toString()))
+                        && !names.isOriginal(table.instance().textOr("").split(" ", 2)[0]));
+    }
+
+    private @Nullable InstanceCall next(State state, TableLoader.Draft table, List<Integer> captured) {
+        InstanceCall call = planner.next(table, state.newest(), captured);
+        if (call != null && state.instances.size() == 1) {
+            return isPossible(state, table) ? call : null;
+        }
+        settled.put(state.table.id(), state);
+        List<String> uncaptured = InstancePlanner.uncaptured(table, captured);
+        if (call != null) {
+            String older = state.instances.get(0).name();
+            warn(state.name()
+                    + " needs a new capture instance for its columns, but has two, and this consumer did not make "
+                    + older + ". Once no consumer reads that one, run: "
+                    + CdcRemedies.disableInstance(state.name(), older));
+        } else if (!uncaptured.isEmpty()) {
+            warn(
+                    state.name() + " has columns that are not captured: " + String.join(", ", uncaptured)
+                            + ". Those that its capture instance was made without stay out. Add them to excludeColumns, or add an instance by hand.");
+        }
+        return null;
+    }
+
+    private boolean isPossible(State state, TableLoader.Draft table) {
+        if (table.problems().count() > 0) {
+            warn(state.name() + " gets no new capture instance. "
+                    + table.problems().text());
+            postpone(state);
+        }
+        return table.problems().count() == 0;
+    }
+
+    /** A failure holds the stream up only at the start. */
     private void attempt(State state, InstanceCall call) {
         try {
             call.run(session);
             retries.remove(state.table.id());
         } catch (SetupException e) {
-            if (state.instances.isEmpty()) {
+            if (!started) {
                 throw new SetupException(
                         "CDC cannot be enabled for " + state.name() + ". Fix that, or leave the table out. "
                                 + e.getMessage(),

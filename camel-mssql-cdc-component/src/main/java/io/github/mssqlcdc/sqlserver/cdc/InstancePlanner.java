@@ -16,6 +16,7 @@ record InstancePlanner(Session session, InstanceNames names) {
             "SELECT object_id, column_id FROM cdc.captured_columns WHERE object_id IN (%s)";
     private static final String STATEMENTS =
             "SELECT ddl_command FROM cdc.ddl_history WHERE object_id = ? ORDER BY ddl_lsn";
+    private static final String LAST_USED_ID = "SELECT max_column_id_used FROM sys.tables WHERE object_id = ?";
     private static final String HAS_INDEX = "SELECT 1 FROM sys.indexes WHERE object_id = ? AND name = ?";
     private static final String LARGEST_VALUE =
             "SELECT CAST(value_in_use AS int) FROM sys.configurations WHERE name LIKE N'max text repl size%'";
@@ -62,9 +63,20 @@ record InstancePlanner(Session session, InstanceNames names) {
         }
         List<String> statements =
                 session.list(STATEMENTS, row -> String.valueOf(row.getString(1)), instance.changeTableId());
-        return Math.max(
-                AddedColumns.firstId(statements, table.columns()),
-                captured.stream().mapToInt(id -> id + 1).max().orElse(0));
+        // Read after the statements, so that it covers them all.
+        Integer lastUsedId = session.first(LAST_USED_ID, row -> row.getInt(1), instance.tableId());
+        return lastUsedId == null
+                ? Integer.MAX_VALUE
+                : Math.max(
+                        AddedColumns.firstId(statements, table.columns(), lastUsedId),
+                        captured.stream().mapToInt(id -> id + 1).max().orElse(0));
+    }
+
+    static List<String> uncaptured(TableLoader.Draft table, List<Integer> ids) {
+        return table.columns().stream()
+                .filter(column -> isWanted(table, column) && !ids.contains(column.id()))
+                .map(TableColumn::name)
+                .toList();
     }
 
     /** CDC has no values of a computed column. */
@@ -88,7 +100,12 @@ record InstancePlanner(Session session, InstanceNames names) {
                         : null;
         int lastColumnId =
                 table.columns().stream().mapToInt(TableColumn::id).max().orElse(0);
-        return InstanceCall.enable(table.name(), names.next(table.name(), lastColumnId), columns, model, index);
+        return InstanceCall.enable(
+                table.name(),
+                names.next(table.name(), lastColumnId, model == null || names.isOriginal(model.name())),
+                columns,
+                model,
+                index);
     }
 
     /** An instance must neither stop the stream nor make the application's writes fail. */

@@ -142,7 +142,8 @@ public final class SystemRows {
                     table.created(),
                     table.modified(),
                     table.shipped(),
-                    tracked.contains(table.objectId()));
+                    tracked.contains(table.objectId()),
+                    table.lastColumnId());
         }
     }
 

@@ -22,7 +22,7 @@ public enum SystemView {
     TYPES("sys", "user_type_id int, system_type_id tinyint, name sysname, is_user_defined bit"),
     TABLES("sys", """
       object_id int, schema_id int, name sysname, type char(2), create_date datetime,
-      modify_date datetime, is_ms_shipped bit, is_tracked_by_cdc bit"""),
+      modify_date datetime, is_ms_shipped bit, is_tracked_by_cdc bit, max_column_id_used int"""),
     COLUMNS("sys", """
       object_id int, column_id int, name sysname, system_type_id tinyint, user_type_id int,
       max_length smallint, precision tinyint, scale tinyint, collation_name sysname,
