@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,6 +164,16 @@ class ManagedInstancesTest extends Scenario {
         } else {
             awaitSink("*");
         }
+    }
+
+    @Test
+    void tablesWhoseNamesBeginAlikeGetInstancesOfTheirOwn() {
+        IntStream.range(0, 20)
+                .forEach(i -> db.execute("CREATE TABLE dbo." + "x".repeat(70) + i + " (id int PRIMARY KEY)"));
+
+        start("dbo.*" + MANAGED);
+
+        assertThat(db.query("SELECT capture_instance FROM cdc.change_tables")).hasSize(21);
     }
 
     @Test

@@ -119,6 +119,21 @@ class NewColumnsTest extends Scenario {
     }
 
     @Test
+    void aTableThatIsArchivedUnderAnotherNameKeepsItsColumnOut() {
+        String uri =
+                "dbo.*?startFrom=snapshot&captureMethod=changeTracking&onGap=snapshot&excludeColumns=dbo.parcel.label";
+        job(uri);
+        db.execute(
+                "EXEC sp_rename 'dbo.parcel', 'archive'",
+                "CREATE TABLE dbo.parcel (id int CONSTRAINT new_key PRIMARY KEY, label nvarchar(40))",
+                "ALTER TABLE dbo.parcel ENABLE CHANGE_TRACKING",
+                "UPDATE dbo.archive SET label = N'secret'");
+
+        assertThat(job(uri)).contains("UPDATE 1");
+        assertThat(events()).noneMatch(event -> event.row().containsKey("label"));
+    }
+
+    @Test
     void aProofThatTakesTooLongGivesWayToTheCopy() {
         job(TRACKED);
         db.execute("ALTER TABLE dbo.parcel ADD weight int");

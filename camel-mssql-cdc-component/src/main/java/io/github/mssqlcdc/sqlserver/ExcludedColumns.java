@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The columns that are never read. Each stays excluded, whatever it is renamed to, for as long as the option has its old name. */
+/** The columns that are never read. Each stays excluded, whatever it or its table is renamed to, for as long as the option has its old name. */
 final class ExcludedColumns {
     private final Map<ColumnName, Set<Integer>> tableIds = new LinkedHashMap<>();
     private final Map<Integer, List<ExcludedColumn>> byTable = new HashMap<>();
@@ -50,15 +50,17 @@ final class ExcludedColumns {
         List<ExcludedColumn> earlier = byTable.getOrDefault(tableId, List.of());
         List<String> names = columns.stream().map(TableColumn::name).toList();
         Set<ExcludedColumn> excluded = new LinkedHashSet<>();
-        for (ColumnName name : namesFor(tableId)) {
-            String folded = name.column().toLowerCase(Locale.ROOT);
-            List<String> matches = Names.matches(name.column(), names);
+        List<ColumnName> own = namesFor(tableId);
+        for (ColumnName name : tableIds.keySet()) {
+            String entry = name.toString().toLowerCase(Locale.ROOT);
+            List<String> matches = own.contains(name) ? Names.matches(name.column(), names) : List.of();
             for (TableColumn column : columns) {
                 if (matches.contains(column.name())
                         || earlier.stream()
-                                .anyMatch(old ->
-                                        old.id() == column.id() && old.name().matches(folded))) {
-                    excluded.add(new ExcludedColumn(column.id(), Fingerprint.of(folded)));
+                                .anyMatch(old -> old.id() == column.id()
+                                        && (old.name().matches(entry)
+                                                || (own.contains(name) && hadName(old, name.column()))))) {
+                    excluded.add(new ExcludedColumn(column.id(), Fingerprint.of(entry)));
                     used.add(name);
                 }
             }
@@ -66,6 +68,12 @@ final class ExcludedColumns {
         List<ExcludedColumn> found = List.copyOf(excluded);
         byTable.put(tableId, found);
         return found;
+    }
+
+    /** With or without a table before it. */
+    private static boolean hadName(ExcludedColumn old, String column) {
+        String folded = column.toLowerCase(Locale.ROOT);
+        return old.name().matches(folded) || old.name().textOr("").endsWith("." + folded);
     }
 
     private List<ColumnName> namesFor(int tableId) {

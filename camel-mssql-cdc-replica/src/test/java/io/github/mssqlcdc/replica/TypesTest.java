@@ -149,7 +149,7 @@ class TypesTest extends Scenario {
             value = {
                 "smallint | 7 | bigint | 9000000000 | 7,9000000000",
                 "int | 7 | decimal(9,2) | 1.25 | 7,1.25",
-                "decimal(9,4) | 1.2345 | decimal(12,1) | 12345678901.5 | 1.2345,12345678901.5",
+                "decimal(9,4) | 1.2345 | decimal(12,1) | 12345678901.5 | 1.2345,1.2,12345678901.5",
                 "bit | 1 | int | 5 | 1,5",
                 "real | 1.5 | float | 0.1 | 1.5,0.1",
                 "varchar(2) | 'ab' | nvarchar(max) | N'longer' | ab,longer",
@@ -164,7 +164,9 @@ class TypesTest extends Scenario {
 
         run("orders?groupBy=batch" + TRANSACTED, HISTORY);
 
-        assertThat(rows("SELECT note FROM dbo_history.orders ORDER BY id")).containsExactly(expected.split(","));
-        assertThat(rows("SELECT note FROM dbo.orders WHERE id = 2")).containsExactly(expected.split(",")[1]);
+        assertThat(rows("SELECT note FROM dbo_history.orders ORDER BY id, event_id"))
+                .containsExactly(expected.split(","));
+        assertThat(rows("SELECT note FROM dbo.orders WHERE id = 2"))
+                .containsExactly(expected.substring(expected.lastIndexOf(',') + 1));
     }
 }

@@ -14,6 +14,7 @@ final class InstanceNames {
 
     private final String mark;
     private final Pattern own;
+    private long time;
 
     InstanceNames(String owner) {
         this.mark = "_camel_%06x_".formatted(Fingerprint.of(owner).hash());
@@ -21,12 +22,13 @@ final class InstanceNames {
     }
 
     String next(TableName table, int lastColumnId, boolean original) {
+        time = Math.max(time + 1, System.currentTimeMillis());
         String stem = (table.schema() + "_" + table.name()).replaceAll("\\W", "_");
         return stem.substring(0, Math.min(stem.length(), LONGEST_STEM))
                 + mark
                 + lastColumnId
                 + (original ? "_" : "i_")
-                + Long.toString(System.currentTimeMillis(), Character.MAX_RADIX);
+                + Long.toString(time, Character.MAX_RADIX);
     }
 
     boolean isOwn(String name) {
