@@ -50,6 +50,8 @@ class CrashTest {
                 for (int kill = 0; kill < KILLS; kill++) {
                     if (kill == KILLS / 2) {
                         source.captureANewColumn();
+                        // While the column is empty, the switch brings no snapshot.
+                        soon().until(() -> application.log().contains("is now read from capture instance"));
                     }
                     writeUntilARandomMoment();
                     application.kill();
