@@ -24,6 +24,7 @@
     <module>camel-mssql-cdc-replica</module>
     <module>camel-mssql-cdc-starter</module>
     <module>kamelets</module>
+    <module>cli</module>
     <module>examples/demo</module>
     <module>examples/shop</module>
     <module>examples/files</module>

@@ -172,6 +172,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <excludePackageNames>*.engine:*.options:*.route:*.source:*.sqlserver:*.sqlserver.*:*.support</excludePackageNames>
+          <sourceFileExcludes>**/SourceAccess.java,**/StoredCheckpoints.java</sourceFileExcludes>
         </configuration>
       </plugin>
       <!-- When a route has finished depends on Camel's own processors, so those tests run on the oldest Camel too. -->

@@ -13,6 +13,11 @@
   <name>camel-mssql-cdc-starter</name>
   <description>Spring Boot starter for the mssql-cdc component</description>
 
+  <properties>
+    <!-- Actuator binds an operation's parameters by their names. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>

@@ -21,24 +21,12 @@
   <dependencies>
     <dependency>
       <groupId>io.github.mssqlcdc</groupId>
-      <artifactId>camel-mssql-cdc-component</artifactId>
+      <artifactId>camel-mssql-cdc-cli</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.mssqlcdc</groupId>
       <artifactId>camel-mssql-cdc-testkit</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.camel</groupId>
-      <artifactId>camel-core-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.camel</groupId>
-      <artifactId>camel-core-languages</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

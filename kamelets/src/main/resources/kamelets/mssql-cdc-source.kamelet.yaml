@@ -90,7 +90,7 @@ spec:
         enum: ["cdc", "changeTracking", "rowversion"]
       startFrom:
         title: Start From
-        description: "Where to begin without a checkpoint: snapshot, earliest, latest, an LSN, lsn:seqval or an ISO instant."
+        description: "Where to begin without a checkpoint: snapshot, earliest, latest, an LSN, an event id, lsn:seqval or an ISO instant."
         type: string
         default: "snapshot"
       onGap:

@@ -2,10 +2,13 @@ package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.CheckpointEditor;
 import io.github.mssqlcdc.checkpoint.CheckpointStore;
 import io.github.mssqlcdc.checkpoint.CheckpointStores;
 import io.github.mssqlcdc.engine.InFlight;
 import io.github.mssqlcdc.options.Names;
+import io.github.mssqlcdc.sqlserver.ServerErrors;
 import io.github.mssqlcdc.sqlserver.SourceOptions;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -22,6 +25,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.CamelContextAware;
 import org.apache.camel.spi.IdempotentRepository;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 
 /**
  * Where an endpoint keeps its checkpoint.
@@ -68,13 +72,53 @@ record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store
     private static CheckpointLocation inTable(
             CamelContext context, MssqlCdcConfiguration options, DataSource source, String text, String name) {
         TableName table = Names.oneTable("checkpointTable", text);
-        boolean bare = Names.parse("checkpointTable", text).get(0).size() == 1;
         DataSource own = options.getCheckpointDataSource();
         DataSource database = own == null ? source : own;
         Object address = own == null && options.getJdbcUrl() != null ? options.getJdbcUrl() : database;
         return new CheckpointLocation(
                 List.of(context, address, (table.quoted() + name).toLowerCase(Locale.ROOT)),
-                () -> STORES.table(database, bare ? null : table.schema(), table.name(), name, options.isTransacted()));
+                () -> STORES.table(database, schemaOf(text), table.name(), name, options.isTransacted()));
+    }
+
+    /** Null for the default one. */
+    private static @Nullable String schemaOf(String table) {
+        return Names.parse("checkpointTable", table).get(0).size() == 1
+                ? null
+                : Names.oneTable("checkpointTable", table).schema();
+    }
+
+    private static String nameOf(String table) {
+        return Names.oneTable("checkpointTable", table).name();
+    }
+
+    private static DataSource databaseOf(MssqlCdcConfiguration options) {
+        return Objects.requireNonNullElseGet(
+                options.getCheckpointDataSource(), () -> EndpointSettings.dataSource(options));
+    }
+
+    /** The checkpoints in the file or the table, by name. */
+    static Map<String, Checkpoint> readAll(MssqlCdcConfiguration options) {
+        String file = given(options.getCheckpointFile());
+        String table = given(options.getCheckpointTable());
+        if (file != null && table == null) {
+            return STORES.readAll(Path.of(file));
+        }
+        if (file != null || table == null) {
+            throw new SetupException("Give either checkpointFile or checkpointTable.");
+        }
+        try {
+            return STORES.readAll(databaseOf(options), schemaOf(table), nameOf(table));
+        } catch (DataAccessException e) {
+            throw ServerErrors.ofCheckpoint(e);
+        }
+    }
+
+    static CheckpointEditor editor(MssqlCdcConfiguration options) {
+        String table = given(options.getCheckpointTable());
+        return table == null
+                ? STORES.editor(
+                        Path.of(Objects.requireNonNull(given(options.getCheckpointFile()))), name(options, false))
+                : STORES.editor(databaseOf(options), schemaOf(table), nameOf(table), name(options, true));
     }
 
     /** A consumer is known by its checkpoint's name and the path of its file. */
@@ -88,9 +132,8 @@ record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store
                                 : " " + Path.of(file).toAbsolutePath().normalize()),
                 table == null
                         ? null
-                        : Names.parse("checkpointTable", table).get(0).size() == 1
-                                ? TableName.quote(
-                                        Names.oneTable("checkpointTable", table).name())
+                        : schemaOf(table) == null
+                                ? TableName.quote(nameOf(table))
                                 : Names.oneTable("checkpointTable", table).quoted());
     }
 
@@ -106,7 +149,7 @@ record CheckpointLocation(List<Object> identity, Supplier<CheckpointStore> store
         return name == null ? "default" : name;
     }
 
-    private static @Nullable String given(@Nullable String value) {
+    static @Nullable String given(@Nullable String value) {
         return value == null || value.isBlank() ? null : value.strip();
     }
 

@@ -1,14 +1,22 @@
 package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.engine.ChangeEngine;
 import io.github.mssqlcdc.engine.OperatorCommand;
+import io.github.mssqlcdc.format.BodyFormat;
+import io.github.mssqlcdc.monitor.CheckpointSummary;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.options.Names;
 import io.github.mssqlcdc.options.OptionValues;
+import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.sqlserver.CaptureStrategy;
 import io.github.mssqlcdc.support.Texts;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.api.management.ManagedAttribute;
@@ -46,6 +54,55 @@ public final class Control {
      */
     public static Control of(CamelContext context, String routeId) {
         return context.getComponent("mssql-cdc", MssqlCdcComponent.class).control(routeId);
+    }
+
+    /**
+     * Finds the controls of all consumers that run here.
+     *
+     * @param context their context
+     * @return them by route id
+     */
+    public static Map<String, Control> all(CamelContext context) {
+        return context.hasComponent("mssql-cdc") instanceof MssqlCdcComponent component
+                ? new TreeMap<>(component.controls())
+                : Map.of();
+    }
+
+    /** Its status, checkpoint and figures by name, as JSON can hold them. What is not known yet is null. */
+    public Map<String, @Nullable Object> describe() {
+        Status status = status();
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("status", status.activity().name());
+        fields.put("reason", status.reason());
+        fields.put("since", status.since().toString());
+        fields.put("stuckEventId", status.eventId());
+        fields.put("lagSeconds", known(getLagSeconds()));
+        fields.put("captureDelaySeconds", known(getCaptureDelaySeconds()));
+        fields.put("timeLeftSeconds", known(getTimeLeftSeconds()));
+        fields.put("snapshotProgress", getSnapshotProgress());
+        fields.put("retries", getRetries());
+        fields.put("changes", getChanges());
+        fields.put("uncapturedColumns", getUncapturedColumns());
+        fields.put("checkpoint", getCheckpoint());
+        return fields;
+    }
+
+    private static @Nullable Double known(double seconds) {
+        return Double.isNaN(seconds) ? null : seconds;
+    }
+
+    /** The checkpoint after the last finished change; null until the consumer has connected. */
+    public @Nullable CheckpointSummary checkpoint() {
+        return consumer.engine()
+                .map(ChangeEngine::checkpoint)
+                .map(CheckpointSummary::of)
+                .orElse(null);
+    }
+
+    @ManagedAttribute(description = "The position and the tables of the checkpoint")
+    public @Nullable Map<String, Object> getCheckpoint() {
+        CheckpointSummary checkpoint = checkpoint();
+        return checkpoint == null ? null : checkpoint.toMap();
     }
 
     /** What the consumer is doing, why, and since when. */
@@ -119,10 +176,41 @@ public final class Control {
         run("snapshotAgain", table, () -> OperatorCommand.snapshotAgain(Names.oneTable("snapshotAgain", table)));
     }
 
-    /** Drops the change that the consumer is stuck on. It takes the id, so that it cannot drop another by accident. */
-    @ManagedOperation(description = "Drops the change that it is stuck on, given that change's event id")
-    public void skipChange(String eventId) {
-        run("skipChange", eventId, () -> OperatorCommand.skipChange(eventId.strip()));
+    /**
+     * The envelope of the change that the consumer is stuck on, as JSON with the row's values; for a group, an array of them.
+     * It is an operation, so that no collector of JMX attributes copies it.
+     *
+     * @return null if it is not stuck
+     */
+    @ManagedOperation(description = "The JSON envelope of the change that it is stuck on, with the row's values")
+    public @Nullable String stuckChange() {
+        return consumer.engine()
+                .map(ChangeEngine::stuckBatch)
+                .map(Control::json)
+                .orElse(null);
+    }
+
+    private static String json(ChangeBatch batch) {
+        return (String)
+                (batch.changes().size() > 1
+                        ? BodyFormat.JSON.body(batch.changes())
+                        : BodyFormat.JSON.body(batch.last()));
+    }
+
+    /**
+     * Drops the change that the consumer is stuck on. It takes the id, so that it cannot drop another by accident.
+     *
+     * @return the change's envelope, as JSON
+     */
+    @ManagedOperation(
+            description = "Drops the change that it is stuck on, given its event id, and returns its envelope")
+    public String skipChange(String eventId) {
+        AtomicReference<String> envelope = new AtomicReference<>("");
+        run(
+                "skipChange",
+                eventId,
+                () -> OperatorCommand.skipChange(eventId.strip(), batch -> envelope.set(json(batch))));
+        return Objects.requireNonNull(envelope.get());
     }
 
     /** Gets past the gap that has stopped the consumer, as onGap would: by "snapshot" or by "skip". */
@@ -133,9 +221,10 @@ public final class Control {
     }
 
     /** Goes on from any point that startFrom takes, forward or back, under a new epoch. */
-    @ManagedOperation(description = "Goes on from an LSN, an instant, or anything else that startFrom takes")
+    @ManagedOperation(
+            description = "Goes on from an event id, an LSN, an instant, or anything else that startFrom takes")
     public void moveTo(String point) {
-        run("moveTo", point, () -> OperatorCommand.moveTo(OptionValues.startPoint(point, strategy::startPoint)));
+        run("moveTo", point, () -> OperatorCommand.moveTo(strategy.anyStartPoint(point)));
     }
 
     private void run(String name, String argument, Supplier<OperatorCommand> command) {

@@ -33,12 +33,24 @@ record EndpointSettings(
 
     static EndpointSettings of(
             CamelContext context, String tables, MssqlCdcConfiguration options, boolean slowsWhenIdle) {
-        Selection selection = Selection.parse(tables);
-        DataSource dataSource = dataSource(options);
+        SourceOptions source = source(tables, options);
+        ReadOptions reading = reading(options);
+        int limit = options.getMaxMessagesPerPoll();
+        return new EndpointSettings(
+                options.getCaptureMethod().strategy(),
+                source,
+                reading,
+                new DeliveryOptions(lanes(options), limit > 0 ? limit : Integer.MAX_VALUE, slowsWhenIdle),
+                options.getBodyFormat(),
+                CheckpointLocation.of(context, options, source.dataSource()),
+                Durations.parse("checkpointInterval", options.getCheckpointInterval(), TimeUnit.MILLISECONDS));
+    }
+
+    static ReadOptions reading(MssqlCdcConfiguration options) {
         CaptureStrategy strategy = options.getCaptureMethod().strategy();
         int limit = options.getMaxMessagesPerPoll();
-        ReadOptions reading = new ReadOptions(
-                OptionValues.startPoint(options.getStartFrom(), strategy::startPoint),
+        return new ReadOptions(
+                strategy.anyStartPoint(options.getStartFrom()),
                 OptionValues.stopPoint(options.getStopAt(), strategy::stopPoint),
                 options.getOnGap(),
                 OptionValues.operations(options.getOperations()),
@@ -47,9 +59,13 @@ record EndpointSettings(
                 options.isSnapshotMarkers(),
                 options.getGroupBy(),
                 limit > 0 ? limit : MssqlCdcConfiguration.DEFAULT_PAGE);
-        SourceOptions source = new SourceOptions(
+    }
+
+    static SourceOptions source(String tables, MssqlCdcConfiguration options) {
+        Selection selection = Selection.parse(tables);
+        return new SourceOptions(
                 options.getCaptureMethod().name(),
-                dataSource,
+                dataSource(options),
                 selection,
                 selection.parseExclusions(Objects.requireNonNullElse(options.getExcludeTables(), "")),
                 Names.simple("captureInstances", Objects.requireNonNullElse(options.getCaptureInstances(), "")),
@@ -57,14 +73,6 @@ record EndpointSettings(
                 Names.simple("partitionBy", Objects.requireNonNullElse(options.getPartitionBy(), "")),
                 Objects.requireNonNullElse(options.getServerTimeZone(), ""),
                 options.isManageCaptureInstances() ? CheckpointLocation.management(options) : null);
-        return new EndpointSettings(
-                strategy,
-                source,
-                reading,
-                new DeliveryOptions(lanes(options), limit > 0 ? limit : Integer.MAX_VALUE, slowsWhenIdle),
-                options.getBodyFormat(),
-                CheckpointLocation.of(context, options, dataSource),
-                Durations.parse("checkpointInterval", options.getCheckpointInterval(), TimeUnit.MILLISECONDS));
     }
 
     private static int lanes(MssqlCdcConfiguration options) {
@@ -83,7 +91,7 @@ record EndpointSettings(
         return lanes;
     }
 
-    private static DataSource dataSource(MssqlCdcConfiguration options) {
+    static DataSource dataSource(MssqlCdcConfiguration options) {
         // The URL comes first, because a data source may be there only by autowiring.
         String url = options.getJdbcUrl();
         DataSource dataSource = url == null

@@ -60,7 +60,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
             label = "consumer",
             defaultValue = "snapshot",
             description = "Where to begin when there is no checkpoint: snapshot, earliest, latest, an LSN (inclusive),"
-                    + " lsn:seqval (after that change) or an ISO instant.")
+                    + " an event id or lsn:seqval (after that change), or an ISO instant.")
     private String startFrom = "snapshot";
 
     @UriParam(

@@ -80,6 +80,10 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         return metrics;
     }
 
+    Optional<ChangeEngine> engine() {
+        return Optional.ofNullable(engine);
+    }
+
     void run(OperatorCommand command) throws InterruptedException {
         ChangeEngine running = engine;
         if (running == null) {

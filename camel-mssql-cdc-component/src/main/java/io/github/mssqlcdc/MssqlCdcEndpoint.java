@@ -74,11 +74,15 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
         refusal = cause;
     }
 
-    @Override
-    public Consumer createConsumer(Processor processor) throws Exception {
+    void requireUsable() {
         if (refusal != null) {
             throw refusal;
         }
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        requireUsable();
         MssqlCdcConsumer consumer = new MssqlCdcConsumer(
                 this, processor, EndpointSettings.of(getCamelContext(), tables, configuration, delayText == null));
         configureConsumer(consumer);

@@ -7,11 +7,16 @@ import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import org.apache.camel.CamelContextAware;
+import org.apache.camel.console.DevConsole;
+import org.apache.camel.impl.engine.DefaultDevConsoleResolver;
 import org.apache.camel.support.service.ServiceHelper;
+import org.apache.camel.util.json.Jsoner;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -194,5 +199,43 @@ class OperationsTest extends Scenario {
         control().moveTo("latest");
         ServiceHelper.resumeService(consumer());
         expect("SNAPSHOT 1", "SNAPSHOT 2", "SNAPSHOT 3", "SNAPSHOT 4");
+    }
+
+    @Test
+    void showsTheStuckChangeOnlyToWhoeverAsksForIt() {
+        startStuckOnTheFirst(URI);
+        String envelope = control().stuckChange();
+        DefaultDevConsoleResolver resolver = new DefaultDevConsoleResolver();
+        resolver.setCamelContext(context);
+        DevConsole console = resolver.resolveDevConsole("mssql-cdc");
+        CamelContextAware.trySetCamelContext(console, context);
+
+        assertThat(envelope).contains("\"after\":{\"id\":1,\"label\":\"label 1\"}");
+        assertThat(List.of(
+                        (String) console.call(DevConsole.MediaType.TEXT),
+                        Jsoner.serialize(console.call(DevConsole.MediaType.JSON))))
+                .allSatisfy(shown -> assertThat(shown)
+                        .contains("STUCK", "dbo.parcel", control().checkpoint().position())
+                        .doesNotContain("label 1"));
+        assertThat(control().skipChange(control().getStuckEventId())).isEqualTo(envelope);
+        assertThat(control().stuckChange()).isNull();
+        assertThat(logs.ours()).noneMatch(line -> line.contains("label 1"));
+    }
+
+    @Test
+    void goesOnExactlyAfterAnEventInsideAKeyUpdate() {
+        db.execute("UPDATE dbo.parcel SET id = id + 10");
+        start(URI);
+        String id = awaitEvents(6).get(4).id();
+        received.clear();
+        control().moveTo(" " + id.toUpperCase(Locale.ROOT));
+        expect("INSERT 12");
+        assertThatThrownBy(() -> control().moveTo(id + "-00000001-000000000001"))
+                .hasMessageContaining("belongs to a snapshot");
+        stop();
+        received.clear();
+
+        start("parcel?checkpointName=other&startFrom=" + id);
+        expect("INSERT 12");
     }
 }

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PreflightTest extends Scenario {
     private final String login = "reader_" + UUID.randomUUID().toString().substring(0, 8);
@@ -145,5 +147,18 @@ class PreflightTest extends Scenario {
         db.simulator().dropCommandId("dbo_parcel");
 
         assertThat(refusal("parcel")).contains("has no __$command_id", "sp_cdc_vupgrade");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "dbo.parc*, A wildcard stands for a whole name, GRANT",
+        "db*.*, A wildcard stands for a whole name, GRANT",
+        "parcel?excludeColumns=shop.dbo.parcel.label, a name of 4 parts. Write column, 3 parts",
+        "parcel?serverTimeZone=Asia/Tokyo, is at UTC+09:00 now, stalled"
+    })
+    void namesTheRealMistake(String uri, String cause, String misleading) {
+        parcel();
+
+        assertThat(refusal(uri)).contains(cause).doesNotContain(misleading);
     }
 }

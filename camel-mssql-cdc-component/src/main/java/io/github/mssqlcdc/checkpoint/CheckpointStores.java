@@ -2,6 +2,8 @@ package io.github.mssqlcdc.checkpoint;
 
 import io.github.mssqlcdc.change.SetupException;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
 import javax.sql.DataSource;
 import org.apache.camel.processor.idempotent.jdbc.JdbcOrphanLockAwareIdempotentRepository;
 import org.apache.camel.spi.IdempotentRepository;
@@ -22,7 +24,7 @@ public record CheckpointStores(CaptureMethods methods) {
                 new JdbcCheckpointRepository(connection, schema, table),
                 true,
                 name,
-                place(name, "table " + (schema == null ? "" : schema + ".") + table),
+                place(name, describe(schema, table)),
                 methods);
         return transacted ? new TransactedStore(store, connection) : store;
     }
@@ -43,6 +45,44 @@ public record CheckpointStores(CaptureMethods methods) {
                             + " vanish while the consumer is down. Use checkpointTable, or a JdbcMessageIdRepository.");
         }
         return new IdempotentRepositoryStore(new KeySet(repository, name), place, methods);
+    }
+
+    public CheckpointEditor editor(Path file, String name) {
+        return new CheckpointEditor(new FileCheckpointRepository(file), name, place(name, file), methods);
+    }
+
+    public CheckpointEditor editor(DataSource dataSource, @Nullable String schema, String table, String name) {
+        return new CheckpointEditor(
+                new JdbcCheckpointRepository(new KeptConnection(dataSource, false), schema, table),
+                name,
+                place(name, describe(schema, table)),
+                methods);
+    }
+
+    /** The checkpoints by name. It takes no lock, and creates nothing. */
+    public Map<String, Checkpoint> readAll(Path file) {
+        return parse(KeyFile.read(file), file);
+    }
+
+    /** Likewise. */
+    public Map<String, Checkpoint> readAll(DataSource dataSource, @Nullable String schema, String table) {
+        return parse(JdbcCheckpointRepository.readAll(dataSource, schema, table), describe(schema, table));
+    }
+
+    private Map<String, Checkpoint> parse(Map<String, String> texts, Object where) {
+        Map<String, Checkpoint> checkpoints = new TreeMap<>();
+        texts.forEach((name, text) -> {
+            if (!text.isEmpty()) {
+                checkpoints.put(
+                        name,
+                        CheckpointJson.read(text, place(name, where), methods).checkpoint());
+            }
+        });
+        return checkpoints;
+    }
+
+    private static String describe(@Nullable String schema, String table) {
+        return "table " + (schema == null ? "" : schema + ".") + table;
     }
 
     private static String place(String name, Object where) {

@@ -4,7 +4,9 @@ import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.UnavailableException;
 import java.sql.Connection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.camel.processor.idempotent.jdbc.JdbcMessageIdRepository;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.DuplicateKeyException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
  * An idempotent repository in a table of SQL Server, PostgreSQL or DuckDB, which it creates if it is missing. It keeps one connection while it is
@@ -73,6 +78,23 @@ public final class JdbcCheckpointRepository extends JdbcMessageIdRepository impl
                         e);
             }
         }
+    }
+
+    /** The texts of a table by key, which is left uncreated if it is missing. */
+    static Map<String, String> readAll(DataSource dataSource, @Nullable String schema, String name) {
+        Map<String, String> texts = new TreeMap<>();
+        return Objects.requireNonNull(new JdbcTemplate(dataSource).execute((Connection open) -> {
+            JdbcTemplate database = new JdbcTemplate(new SingleConnectionDataSource(open, true));
+            CheckpointDialect dialect = CheckpointDialect.of(open);
+            CheckpointDialect.Table table = dialect.table(open, schema, name);
+            if (dialect.exists(database, table)) {
+                database.query(
+                        "SELECT messageId, COALESCE(content, '') FROM " + table.quoted() + " WHERE processorName = ?",
+                        (RowCallbackHandler) row -> texts.put(row.getString(1), row.getString(2)),
+                        PROCESSOR);
+            }
+            return texts;
+        }));
     }
 
     private boolean exists(CheckpointDialect.Table found) {

@@ -96,10 +96,15 @@ final class KeyFile {
     }
 
     synchronized Map<String, String> read() {
+        return read(file);
+    }
+
+    /** It needs no lock, because the file is replaced in one step. */
+    static Map<String, String> read(Path file) {
         Map<String, String> entries = new TreeMap<>();
         String end = "";
         try {
-            requireWithinLimit(Files.size(file));
+            requireWithinLimit(file, Files.size(file));
             for (String line : Files.readString(file).strip().split("\r?\n", -1)) {
                 String[] entry = line.split(" ", 2);
                 if (line.startsWith(END)) {
@@ -134,7 +139,7 @@ final class KeyFile {
                 .append(value.isEmpty() ? "" : " " + value)
                 .append('\n'));
         text.append(end(entries)).append('\n');
-        requireWithinLimit(text.length());
+        requireWithinLimit(file, text.length());
         try {
             write(text.toString());
         } catch (IOException e) {
@@ -143,7 +148,7 @@ final class KeyFile {
         return true;
     }
 
-    private void requireWithinLimit(long bytes) {
+    private static void requireWithinLimit(Path file, long bytes) {
         if (bytes > MOST_MEGABYTES << 20) {
             throw new SetupException(
                     "A checkpoint file may have " + MOST_MEGABYTES + " MB at most, so " + file

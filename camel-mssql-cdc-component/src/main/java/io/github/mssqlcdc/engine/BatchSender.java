@@ -5,6 +5,7 @@ import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.support.Throttle;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -92,6 +93,10 @@ final class BatchSender {
         return stuck.values().stream()
                 .min(Comparator.comparing(status -> String.valueOf(status.eventId())))
                 .orElse(null);
+    }
+
+    synchronized List<PendingDelivery> failing() {
+        return List.copyOf(stuck.keySet());
     }
 
     void close() {

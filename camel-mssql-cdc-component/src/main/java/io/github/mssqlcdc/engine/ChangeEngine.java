@@ -7,6 +7,7 @@ import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.Checkpointer;
 import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.source.FirstCheckpoint;
 import io.github.mssqlcdc.source.OperatorCommands;
 import io.github.mssqlcdc.source.TableAlteredException;
@@ -20,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -293,6 +295,25 @@ public final class ChangeEngine implements AutoCloseable {
         // While the route does not return, no poll can report it.
         Status blocked = current == null || !known.activity().isHealthy() ? null : current.blocked();
         return blocked == null ? known : blocked;
+    }
+
+    /** The batch that the status names; null if it names none. Any thread may ask. */
+    public @Nullable ChangeBatch stuckBatch() {
+        DeliveryLoop current = loop;
+        String eventId = status().eventId();
+        return Stream.concat(
+                        Stream.ofNullable(parts.inFlight().oldest()),
+                        current == null ? Stream.empty() : current.pending())
+                .map(delivery -> delivery.batch)
+                .filter(batch -> (batch.boundary() != null || !batch.changes().isEmpty())
+                        && batch.last().id().equals(eventId))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The last finished checkpoint; null until it has connected. */
+    public @Nullable Checkpoint checkpoint() {
+        return checkpointer.done();
     }
 
     /** How a consumer with stopAt has ended; not done while it runs on. Call after each poll. */

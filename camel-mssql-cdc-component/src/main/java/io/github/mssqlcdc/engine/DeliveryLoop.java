@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -185,6 +186,11 @@ final class DeliveryLoop {
         return oldest != null && oldest.age().compareTo(BLOCKED_AFTER) > 0
                 ? oldest.stuck("The route has not finished with the " + oldest.batch.describe())
                 : null;
+    }
+
+    /** The batches that a status can name. Any thread may ask. */
+    Stream<PendingDelivery> pending() {
+        return Stream.concat(sender.failing().stream(), Stream.ofNullable(oldestUnfinished()));
     }
 
     /** The oldest unfinished batch, if the route has failed it. */

@@ -10,6 +10,7 @@ import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.source.OperatorCommands;
 import io.github.mssqlcdc.source.StartPoint;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +45,7 @@ public interface OperatorCommand {
         return now -> now.commands.moveTo(now.done, point);
     }
 
-    static OperatorCommand skipChange(String eventId) {
+    static OperatorCommand skipChange(String eventId, Consumer<ChangeBatch> keep) {
         return now -> {
             ChangeBatch batch = now.stuck;
             if (batch == null) {
@@ -64,6 +65,7 @@ public interface OperatorCommand {
                         "The snapshot of a table without a key would start over, and bring this row again.");
             }
             LoggerFactory.getLogger(OperatorCommand.class).warn("Asked to skip the {}.", batch.describe());
+            keep.accept(batch);
             return batch.checkpoint();
         };
     }

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.options;
 
+import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +10,15 @@ public record ColumnName(@Nullable TableName table, String column) {
 
     /** Reads a list of column, table.column and schema.table.column. */
     public static List<ColumnName> parse(String option, String list) {
-        return Names.parse(option, list).stream()
+        List<List<Names.Part>> names = Names.parse(option, list);
+        for (List<Names.Part> parts : names) {
+            if (parts.size() > 3) {
+                throw new SetupException(
+                        option + " has a name of " + parts.size()
+                                + " parts. Write column, table.column or schema.table.column, with brackets around a name that holds a dot; the database is the connection's.");
+            }
+        }
+        return names.stream()
                 .map(parts -> new ColumnName(
                         parts.size() == 1 ? null : Names.table(option, parts.subList(0, parts.size() - 1)),
                         parts.get(parts.size() - 1).text()))

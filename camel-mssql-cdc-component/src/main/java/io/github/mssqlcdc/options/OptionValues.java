@@ -21,7 +21,7 @@ public final class OptionValues {
     public static StartPoint startPoint(String value, BiFunction<String, String, StartPoint> other) {
         return find(value, StartPoint.Named.values())
                 .map(StartPoint.class::cast)
-                .orElseGet(() -> other.apply(value, "snapshot, earliest, latest"));
+                .orElseGet(() -> other.apply(value, "snapshot, earliest, latest, an event id"));
     }
 
     /** Null for a consumer that runs for ever. */

@@ -13,6 +13,14 @@ import java.util.List;
  */
 public record Selection(List<TableName> tables, List<String> schemas, boolean everything) {
 
+    public static final String NO_PATTERNS =
+            "A wildcard stands for a whole name, as in dbo.* or *. For some of a schema's tables, list their names.";
+
+    /** Whether a name that was not found may have been meant to match several. */
+    public static boolean looksLikePattern(String name) {
+        return name.contains("*") || name.contains("%");
+    }
+
     public static Selection parse(String list) {
         Selection selection = parse("The table list", list);
         if (selection.isEmpty()) {

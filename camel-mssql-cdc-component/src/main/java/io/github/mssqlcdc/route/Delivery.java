@@ -53,6 +53,11 @@ public final class Delivery implements SafeCopyProperty {
         return changes.size() == 1 ? changes.get(0) : null;
     }
 
+    /** What the consumer has sent. */
+    public List<Change> changes() {
+        return changes;
+    }
+
     /** Tells the source database from another of its name; 0 if the login cannot see that. */
     public int family() {
         return family;

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public record Catalog(List<Table> tables, Set<Integer> others, boolean hasWildcard) {
     /** A table and its instances, oldest first. It has none if it was read earlier in this run and is no longer captured. */
     public record Table(int id, String name, boolean byWildcard, List<CaptureInstance> instances) {
-        boolean isCaptured() {
+        public boolean isCaptured() {
             return !instances.isEmpty();
         }
 
@@ -31,7 +31,7 @@ public record Catalog(List<Table> tables, Set<Integer> others, boolean hasWildca
             return best;
         }
 
-        private CaptureInstance newest() {
+        public CaptureInstance newest() {
             return instances.get(instances.size() - 1);
         }
     }

@@ -4,8 +4,10 @@ import io.github.mssqlcdc.change.GapPolicy;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.checkpoint.TableState;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,5 +70,30 @@ public final class OperatorCommands {
         return first.withEpoch(checkpoint.epoch().next())
                 .withTables(tables)
                 .withCursor(first.awaitsSnapshot() ? null : checkpoint.cursor());
+    }
+
+    /** For a command from outside the consumer. With other tables or exclusions than its, the checkpoint would forget some. */
+    public void requireOwn(Checkpoint checkpoint) {
+        String foreign = GapDetector.foreign(checkpoint.identity(), source.identity());
+        if (foreign != null) {
+            throw new SetupException(foreign);
+        }
+        source.resume(checkpoint);
+        Catalog catalog = source.catalog();
+        Map<Integer, List<ExcludedColumn>> excluded = new HashMap<>();
+        catalog.instances().forEach(instance -> excluded.put(instance.schema().objectId(), instance.excludedColumns()));
+        for (TableState table : checkpoint.tables()) {
+            String name = table.name().textOr("");
+            if (table.membership() != TableState.Membership.LEFT
+                    && catalog.others().contains(table.id())) {
+                throw new SetupException(
+                        "The consumer of this checkpoint also reads " + name + ". Give the tables that it has.");
+            }
+            if (excluded.getOrDefault(table.id(), table.excluded()).size()
+                    < table.excluded().size()) {
+                throw new SetupException("The consumer of this checkpoint excludes columns of " + name
+                        + ". Give the excludeColumns that it has.");
+            }
+        }
     }
 }

@@ -3,10 +3,12 @@ package io.github.mssqlcdc.source;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,19 @@ public interface Source extends AutoCloseable {
     /** Likewise, but throws if the server has not got as far as a position. What was just read from it may then be incomplete. */
     Catalog catalog(@Nullable Position reached);
 
+    /** The preflight of a start, with all that it finds. It writes nothing. */
+    Inspection inspect();
+
+    /** Turns true once all that is committed by now is at or below {@link #newest()}. Asking it sends statements. */
+    default BooleanSupplier untilCaptured() {
+        return () -> true;
+    }
+
+    /** How long capture takes, by the server's own account; null if it gives none. */
+    default @Nullable Duration reportedDelay() {
+        return null;
+    }
+
     /** Whether a catalog still holds for these tables, low-water marks included. It throws as the catalog would. */
     boolean areUnchanged(Catalog known, Set<Integer> tableIds, Position reached);
 
@@ -48,6 +63,11 @@ public interface Source extends AutoCloseable {
 
     /** The end of the newest commit whose changes can be read in whole. */
     Position newest();
+
+    /** A bound below which every row that has changed is found. Where only its last change is kept, that can pass {@link #newest()} at any time. */
+    default Position latestPossible() {
+        return newest();
+    }
 
     /** Those of the instances that have a change in this range, each with a position before its first. */
     Map<CaptureInstance, Position> withChanges(List<CaptureInstance> instances, Position after, Position upTo);

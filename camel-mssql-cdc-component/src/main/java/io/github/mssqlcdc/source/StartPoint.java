@@ -40,6 +40,20 @@ public interface StartPoint {
         }
     }
 
+    /** With what follows one change. */
+    record AfterEvent(Position change) implements StartPoint {
+        @Override
+        public Position find(Source source, Catalog catalog, Position newest) {
+            if (change.isAfter(newest)) {
+                throw new SetupException("That event is beyond the newest change of this database, at "
+                        + newest.describe() + ". Check it, or use latest.");
+            }
+            Position before = change.endsCommit() ? change : change.beforeCommit();
+            refuseAny(catalog, before, instance -> instance.completeAfter().isAfter(before));
+            return change;
+        }
+    }
+
     /** Throws if one of the instances that would be read after a position starts too late. */
     static void refuseAny(Catalog catalog, Position after, Predicate<CaptureInstance> startsLater) {
         catalog.instancesAfter(after).stream().filter(startsLater).findFirst().ifPresent(instance -> {

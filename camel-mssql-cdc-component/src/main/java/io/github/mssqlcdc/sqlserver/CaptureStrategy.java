@@ -2,6 +2,8 @@ package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.options.OptionValues;
+import io.github.mssqlcdc.source.EventIds;
 import io.github.mssqlcdc.source.ReadOptions;
 import io.github.mssqlcdc.source.Source;
 import io.github.mssqlcdc.source.StartPoint;
@@ -17,6 +19,12 @@ public interface CaptureStrategy {
 
     /** Reads a startFrom that is none of the keywords, or throws. */
     StartPoint startPoint(String value, String keywords);
+
+    /** Reads a startFrom of any kind, or throws. */
+    default StartPoint anyStartPoint(String value) {
+        StartPoint afterEvent = EventIds.after(value, this::parsePosition);
+        return afterEvent == null ? OptionValues.startPoint(value, this::startPoint) : afterEvent;
+    }
 
     /** Reads a stopAt that is none of the keywords, or throws. */
     StopPoint stopPoint(String value, String keywords);

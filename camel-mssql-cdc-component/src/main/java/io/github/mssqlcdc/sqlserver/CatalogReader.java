@@ -1,10 +1,14 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.Problem;
+import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.Catalog;
+import io.github.mssqlcdc.source.Inspection;
+import io.github.mssqlcdc.support.Texts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,7 +28,8 @@ final class CatalogReader<D extends InstanceDefinition> {
 
     private final Session session;
     private final InstanceCatalog<D> instances;
-    private final boolean hasWildcard;
+    private final SourceOptions options;
+    private final Set<Problem> warned = new HashSet<>();
     private final TableResolver tables;
     private final TableLoader loader;
     private final Map<D, Function<Position, CaptureInstance>> loaded = new HashMap<>();
@@ -36,7 +41,7 @@ final class CatalogReader<D extends InstanceDefinition> {
     CatalogReader(Session session, InstanceCatalog<D> instances, SourceOptions options, boolean readsTables) {
         this.session = session;
         this.instances = instances;
-        this.hasWildcard = options.tables().hasWildcard();
+        this.options = options;
         this.tables = new TableResolver(session, instances, options);
         this.loader = new TableLoader(session, options, readsTables);
     }
@@ -67,6 +72,7 @@ final class CatalogReader<D extends InstanceDefinition> {
         } else if (!present.equals(definitions)) {
             // Once the consumer runs, a table that goes missing is a gap, which is for the reader to judge.
             load(facts, present, new Problems(), problems);
+            logWarnings(problems);
             problems.throwIfAny();
         }
         definitions = present;
@@ -101,7 +107,51 @@ final class CatalogReader<D extends InstanceDefinition> {
 
     private void endPreflight(ServerFacts facts, Problems problems) {
         instances.warning(facts).ifPresent(problems.count() > 0 ? problems::add : LOG::warn);
+        logWarnings(problems);
         problems.throwIfAny();
+    }
+
+    private void logWarnings(Problems problems) {
+        problems.warnings().stream().filter(warned::add).forEach(warning -> LOG.warn("{}", warning.text()));
+    }
+
+    /** The preflight of a start, which goes on past what it finds. */
+    Inspection inspect(ServerFacts facts) {
+        Problems problems = new Problems();
+        List<InstanceCatalog.Listed<D>> listed = List.of();
+        if (instances.preflight(facts, problems)) {
+            listed = list(null, null);
+            load(facts, listed.stream().map(InstanceCatalog.Listed::definition).toList(), problems, problems);
+            loader.reportUnusedOptions(problems);
+        } else {
+            tables.named(List.of(), facts.user(), problems);
+        }
+        instances.warning(facts).ifPresent(problems::warn);
+        if (options.tables().hasWildcard()) {
+            reportUncaptured(facts, problems);
+        }
+        return new Inspection(catalog(listed), problems.all(), problems.warnings());
+    }
+
+    /** A wildcard passes over the tables that are not captured. While that is all of them, each needs enabling. */
+    private void reportUncaptured(ServerFacts facts, Problems problems) {
+        List<String> passedOver = new ArrayList<>();
+        for (InstanceDefinition.CapturedTable table :
+                new WantedTables(session, instances, options).list(facts, new Problems())) {
+            TableName name = Objects.requireNonNull(table.name());
+            if (tables.chosen().containsKey(table.id()) || instances.isCaptured(table.id())) {
+                continue;
+            }
+            if (tables.chosen().isEmpty()) {
+                problems.add(instances.howToEnable(name, table.id()).between(instances.notCaptured(name) + " ", ""));
+            } else {
+                passedOver.add(name.toString());
+            }
+        }
+        if (!passedOver.isEmpty()) {
+            problems.warn("The wildcard leaves out the tables that are not captured. Name one to see how to enable it:"
+                    + Texts.list(passedOver));
+        }
     }
 
     private void load(ServerFacts facts, List<D> present, Problems missing, Problems problems) {
@@ -154,6 +204,6 @@ final class CatalogReader<D extends InstanceDefinition> {
         tables.chosen()
                 .forEach((id, table) -> chosen.add(
                         new Catalog.Table(id, table.name(), table.byWildcard(), byTable.getOrDefault(id, List.of()))));
-        return new Catalog(chosen, others, hasWildcard);
+        return new Catalog(chosen, others, options.tables().hasWildcard());
     }
 }

@@ -45,7 +45,10 @@ final class ExcludedTables {
             instances.forEach(instance -> ids.add(hidden.get(instance)));
             if (!tables.containsKey(table) && instances.isEmpty()) {
                 missing.add("excludeTables has " + table
-                        + ", which is no table that the login can see, and not the capture instance of a hidden one.");
+                        + ", which is no table that the login can see, and not the capture instance of a hidden one."
+                        + (Selection.looksLikePattern(table.schema() + table.name())
+                                ? " " + Selection.NO_PATTERNS
+                                : ""));
             }
         }
         names.schemas().stream()

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.source.CaptureInstance;
 import java.util.Collection;
@@ -13,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 public interface InstanceCatalog<D extends InstanceDefinition> {
     /** Why nothing can be read from this database, with the remedy; null if capture is on. */
     @Nullable
-    String whyDisabled(ServerFacts facts);
+    Problem whyDisabled(ServerFacts facts);
 
     /** Adds what stands in the way of the database as a whole, and says whether its instances can be listed. */
     default boolean preflight(ServerFacts facts, Problems problems) {
-        String disabled = whyDisabled(facts);
+        Problem disabled = whyDisabled(facts);
         if (disabled != null) {
             problems.add(disabled);
         }
@@ -42,7 +43,7 @@ public interface InstanceCatalog<D extends InstanceDefinition> {
      *
      * @param tableId null if the advice is for any table
      */
-    String howToEnable(TableName table, @Nullable Integer tableId);
+    Problem howToEnable(TableName table, @Nullable Integer tableId);
 
     /** Reads, in a few statements, what it takes to load these instances. */
     Loader<D> loader(List<D> definitions);

@@ -1,19 +1,44 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.GarbledChangesException;
+import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.support.Texts;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Collects what stands in the way of reading, so that a person sees all of it at once. */
 public final class Problems {
-    private final Set<String> found = new LinkedHashSet<>();
+    private final Set<Problem> found = new LinkedHashSet<>();
+    private final Set<Problem> warnings = new LinkedHashSet<>();
     private final Set<Integer> garbledTables = new HashSet<>();
 
     public void add(String problem) {
+        add(Problem.of(problem));
+    }
+
+    /** Adds one whose text ends with the statements that fix it. */
+    public void add(String problem, String statements) {
+        add(Problem.fixedBy(problem, statements));
+    }
+
+    public void add(Problem problem) {
         found.add(problem);
+    }
+
+    /** Adds what is wrong, but no reason to refuse a start. */
+    public void warn(String warning) {
+        warnings.add(Problem.of(warning));
+    }
+
+    List<Problem> all() {
+        return List.copyOf(found);
+    }
+
+    List<Problem> warnings() {
+        return List.copyOf(warnings);
     }
 
     void addGarbled(int tableId, String problem) {
@@ -23,7 +48,8 @@ public final class Problems {
 
     /** Each gets the further remedy. */
     public void addAll(Problems others, String remedy) {
-        others.found.forEach(problem -> add(problem + remedy));
+        others.found.forEach(problem -> add(problem.between("", remedy)));
+        warnings.addAll(others.warnings);
         garbledTables.addAll(others.garbledTables);
     }
 
@@ -33,8 +59,9 @@ public final class Problems {
 
     public String text() {
         return found.size() == 1
-                ? found.iterator().next()
-                : found.size() + " things stand in the way:" + Texts.list(found);
+                ? found.iterator().next().text()
+                : found.size() + " things stand in the way:"
+                        + Texts.list(found.stream().map(Problem::text).toList());
     }
 
     public void throwIfAny() {

@@ -29,7 +29,7 @@ public record ServerFacts(
     private static final int AZURE_MANAGED_INSTANCE = 8;
 
     /** Reads the facts. Throws for a system database, about which nothing else is worth saying. */
-    static ServerFacts read(Session session) {
+    public static ServerFacts read(Session session) {
         return session.list(FACTS, ServerFacts::read).get(0);
     }
 

@@ -1,12 +1,14 @@
 package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
 import io.github.mssqlcdc.checkpoint.Fingerprint;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.Catalog;
+import io.github.mssqlcdc.source.Inspection;
 import io.github.mssqlcdc.source.Source;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,9 +49,9 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
 
     private ServerFacts readFacts() {
         ServerFacts read = ServerFacts.read(session);
-        String disabled = catalog.hasPassedPreflight() ? instances.whyDisabled(read) : null;
+        Problem disabled = catalog.hasPassedPreflight() ? instances.whyDisabled(read) : null;
         if (disabled != null) {
-            throw new SetupException(disabled);
+            throw new SetupException(disabled.text());
         }
         return read;
     }
@@ -91,6 +93,11 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
     @Override
     public final Catalog catalog(@Nullable Position reached) {
         return catalog.read(facts(), reached);
+    }
+
+    @Override
+    public final Inspection inspect() {
+        return catalog.inspect(facts());
     }
 
     @Override

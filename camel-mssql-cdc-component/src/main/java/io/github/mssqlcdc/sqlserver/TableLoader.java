@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.sqlserver;
 
+import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
@@ -107,7 +108,7 @@ public final class TableLoader {
         }
 
         /** Adds the problem, later, if the login may not select this. */
-        public void requireRight(String columnList, String from, String problem) {
+        public void requireRight(String columnList, String from, Problem problem) {
             rights.require(columnList, from, () -> problems.add(problem));
         }
 
@@ -156,8 +157,9 @@ public final class TableLoader {
                 requireRight(
                         RowDecoder.ofSourceTable(read).selectList(),
                         name.quoted() + " AS c",
-                        "The login cannot read " + name + " for a snapshot. Run: "
-                                + Grants.select(name.quoted(), facts.user()));
+                        Problem.fixedBy(
+                                "The login cannot read " + name + " for a snapshot. Run: ",
+                                Grants.select(name.quoted(), facts.user())));
             }
             int[] keyIndexes =
                     keyColumns.stream().mapToInt(sources(read)::indexOf).toArray();
@@ -181,8 +183,9 @@ public final class TableLoader {
             } else if (column.type().decoder() == null) {
                 problems.add(subject + " has the type " + column.type().name() + ", which is not supported." + remedy);
             } else if (inKey && column.masked()) {
-                problems.add(subject + " is a part of the key, and is masked, so rows cannot be told apart. Run: "
-                        + Grants.unmask(facts.user()));
+                problems.add(
+                        subject + " is a part of the key, and is masked, so rows cannot be told apart. Run: ",
+                        Grants.unmask(facts.user()));
             }
         }
     }

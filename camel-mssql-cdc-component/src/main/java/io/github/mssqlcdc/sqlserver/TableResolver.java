@@ -2,6 +2,7 @@ package io.github.mssqlcdc.sqlserver;
 
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.options.Names;
+import io.github.mssqlcdc.options.Selection;
 import io.github.mssqlcdc.support.DidYouMean;
 import io.github.mssqlcdc.support.Texts;
 import java.util.HashMap;
@@ -105,14 +106,17 @@ final class TableResolver {
                 break;
             }
             Integer id = found.get(table);
-            if (id == null) {
-                problems.add(table + " does not exist, or the login has no right to it." + hint(table, captured)
-                        + " If the name and databaseName are right, run: "
-                        + Grants.select(table.quoted(), user));
+            if (id == null && Selection.looksLikePattern(table.schema() + table.name())) {
+                problems.add("There is no table " + table.schema() + "." + table.name() + ". " + Selection.NO_PATTERNS);
+            } else if (id == null) {
+                problems.add(
+                        table + " does not exist, or the login has no right to it." + hint(table, captured)
+                                + " If the name and databaseName are right, run: ",
+                        Grants.select(table.quoted(), user));
             } else if (listed.contains(id) || instances.isCaptured(id)) {
                 ids.add(id);
             } else {
-                problems.add(instances.notCaptured(table) + " " + instances.howToEnable(table, id));
+                problems.add(instances.howToEnable(table, id).between(instances.notCaptured(table) + " ", ""));
             }
         }
         return ids;
@@ -144,16 +148,23 @@ final class TableResolver {
         for (String schema : options.tables().schemas()) {
             Integer id = found.get(schema);
             if (id == null) {
-                problems.add("Schema " + schema + " does not exist. Check the name and databaseName.");
+                problems.add("Schema " + schema + " does not exist. "
+                        + (Selection.looksLikePattern(schema)
+                                ? Selection.NO_PATTERNS
+                                : "Check the name and databaseName."));
             } else if (ids.add(id)
                     && captured.stream().noneMatch(instance -> instance.table().schemaId() == id)) {
                 problems.add("No table of schema " + schema + " that the login can see is captured. Enable each one. "
-                        + instances.howToEnable(new TableName(schema, "<table>"), null));
+                        + instances
+                                .howToEnable(new TableName(schema, "<table>"), null)
+                                .text());
             }
         }
         if (options.tables().everything() && captured.isEmpty()) {
             problems.add("No table is captured. Enable each one. "
-                    + instances.howToEnable(new TableName("dbo", "<table>"), null));
+                    + instances
+                            .howToEnable(new TableName("dbo", "<table>"), null)
+                            .text());
         }
         return ids;
     }
@@ -172,8 +183,10 @@ final class TableResolver {
                 Lookups.each(session, READS_SCHEMA, options.tables().schemas(), TableName::quote);
         options.tables().schemas().stream()
                 .filter(schema -> readable.getOrDefault(schema, 0) != 1)
-                .forEach(schema -> problems.add("The login cannot see some captured tables, which may be in schema "
-                        + schema + ". List the tables by name, or run: " + Grants.selectOnSchema(schema, user)));
+                .forEach(schema -> problems.add(
+                        "The login cannot see some captured tables, which may be in schema " + schema
+                                + ". List the tables by name, or run: ",
+                        Grants.selectOnSchema(schema, user)));
     }
 
     private void pin(List<? extends InstanceDefinition> captured, Problems problems) {

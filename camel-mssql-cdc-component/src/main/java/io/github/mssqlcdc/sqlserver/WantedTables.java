@@ -43,14 +43,21 @@ public final class WantedTables {
 
     /** As they are now. The first call throws if a name matches no table. */
     public List<InstanceDefinition.CapturedTable> list(ServerFacts facts) {
+        Problems missing = new Problems();
+        boolean first = all == null;
+        List<InstanceDefinition.CapturedTable> tables = list(facts, missing);
+        if (first && missing.count() > 0) {
+            all = null;
+            missing.throwIfAny();
+        }
+        return tables;
+    }
+
+    List<InstanceDefinition.CapturedTable> list(ServerFacts facts, Problems missing) {
         List<UserTable> present =
                 session.list(USER_TABLES, row -> new UserTable(InstanceDefinition.CapturedTable.read(row, 1)));
         if (!present.equals(all)) {
-            Problems missing = new Problems();
             resolver.resolve(present, facts.user(), missing, missing);
-            if (all == null) {
-                missing.throwIfAny();
-            }
             Collection<Integer> checkpoints = Lookups.each(session, "OBJECT_ID(?, 'U')", checkpointTable, name -> name)
                     .values();
             wanted = present.stream()

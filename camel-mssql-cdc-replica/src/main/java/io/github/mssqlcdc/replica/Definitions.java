@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +96,27 @@ final class Definitions {
                     + " boolean DEFAULT false"));
         }
         List<TargetTable.Column> former = names.options().isHistory() ? planHistory(present, fitted, steps) : List.of();
+        return table(fitted, former, hasFlag || names.options().isSoftDelete());
+    }
+
+    /** The table as the next write would make it, but for its history. It changes nothing. */
+    TargetTable preview() {
+        Dialect.Table present = dialect.describe(sql, replica.schema(), replica.name());
+        return table(fit(replica, present, columns, "", new ArrayList<>()), List.of(), false);
+    }
+
+    /** Tells by its quoted name whether the replica has a column now; null if it lacks the table. */
+    @Nullable
+    Predicate<String> presentColumns() {
+        Dialect.Table present = dialect.describe(sql, replica.schema(), replica.name());
+        if (present == null) {
+            return null;
+        }
+        Set<String> quoted = folded(present.columns().stream().map(column -> Dialect.quote(column.name())));
+        return name -> quoted.contains(dialect.fold(name));
+    }
+
+    private TargetTable table(List<Wanted> fitted, List<TargetTable.Column> former, boolean hasFlag) {
         return new TargetTable(
                 source,
                 names.quoted(replica),
@@ -105,7 +127,7 @@ final class Definitions {
                         .map(this::column)
                         .toList(),
                 former,
-                hasFlag || names.options().isSoftDelete(),
+                hasFlag,
                 dialect.holdsNul());
     }
 

@@ -51,6 +51,10 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Sn
     @Override
     protected void doInit() throws Exception {
         super.doInit();
+        replica = new Replica(dataSource(), configuration);
+    }
+
+    DataSource dataSource() {
         DataSource dataSource = getCamelContext().getRegistry().lookupByNameAndType(dataSourceName, DataSource.class);
         if (dataSource == null) {
             throw new SetupException(
@@ -61,7 +65,7 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Sn
                                     .keySet())
                             + ".");
         }
-        replica = new Replica(dataSource, configuration);
+        return dataSource;
     }
 
     @Override

@@ -73,12 +73,47 @@ final class Progress {
             sql.update(
                     "CREATE TABLE IF NOT EXISTS " + names.own("tables")
                             + " (target text, source_database text, source_schema text NOT NULL, source_table text NOT NULL,"
-                            + " object_id integer NOT NULL, family integer NOT NULL, used text NOT NULL, seen_keys text, PRIMARY KEY (target, source_database))");
+                            + " object_id integer NOT NULL, family integer NOT NULL, used text NOT NULL, seen_keys text, copying boolean NOT NULL, PRIMARY KEY (target, source_database))");
             KeyLog.createTable(sql, names);
             sql.update("CREATE TABLE IF NOT EXISTS " + names.own("positions")
                     + " (target text, source_database text, epoch text, last_change text NOT NULL,"
                     + " last_snapshot text NOT NULL, PRIMARY KEY (target, source_database, epoch))");
         }
+    }
+
+    /**
+     * How far a table has got.
+     *
+     * @param eventIds of its last change and its last snapshot's event, in the newest epoch
+     */
+    record Reached(List<String> eventIds, boolean isCopying) {}
+
+    static Reached reached(Sql sql, Names names, TableSchema source) {
+        if (sql.dialect().describe(sql, Names.OWN_SCHEMA, "positions") == null) {
+            return new Reached(List.of(), false);
+        }
+        Object[] table = {names.target(source.table()), source.database()};
+        return new Reached(
+                sql
+                        .list(
+                                "SELECT last_change, last_snapshot FROM " + names.own("positions") + OF_TABLE
+                                        + " ORDER BY epoch DESC LIMIT 1",
+                                row -> List.of(row.getString(1), row.getString(2)),
+                                table)
+                        .stream()
+                        .findFirst()
+                        .orElse(List.of()),
+                sql.exists("SELECT 1 FROM " + names.own("tables") + OF_TABLE + " AND copying", table));
+    }
+
+    /** Whether a snapshot has written rows and not ended. Verification then calls no row wrong. */
+    void setCopying(boolean copying) {
+        sql.update(
+                "UPDATE " + names.own("tables") + " SET copying = ?" + OF_TABLE + " AND copying <> ?",
+                copying,
+                target,
+                source.database(),
+                copying);
     }
 
     private List<Stored> read(String condition, Object value) {
@@ -158,7 +193,7 @@ final class Progress {
             refuse("another database of that name", "Send one of them to an endpoint with another schema.");
         } else if (stored == null) {
             sql.update(
-                    "INSERT INTO " + names.own("tables") + " VALUES (?, ?, ?, ?, ?, ?, 'RESERVED', NULL)",
+                    "INSERT INTO " + names.own("tables") + " VALUES (?, ?, ?, ?, ?, ?, 'RESERVED', NULL, false)",
                     target,
                     source.database(),
                     source.table().schema(),

@@ -45,6 +45,9 @@ final class TableWriter {
         progress.advance(ordered ? events : List.of());
         for (List<Event> run : Replica.runs(events, Event::isSnapshotRow)) {
             boolean snapshot = run.get(0).isSnapshotRow();
+            if (snapshot) {
+                progress.setCopying(true);
+            }
             List<Write> writes = new KeyLog(sql, names, table).apply(Write.allOf(table, run), ordered);
             Collection<List<Write>> byKey = Write.byKey(writes, names.options().isSoftDelete());
             if (table.history() != null && !writes.isEmpty()) {
@@ -122,6 +125,7 @@ final class TableWriter {
         } else if (progress.use() != Progress.Use.RESERVED) {
             TargetTable table = open(List.of());
             progress.advance(events);
+            progress.setCopying(false);
             sweep.end(table, marker.change().row().commitTime());
         } else if (isEmpty && !sweep.isNeeded()) {
             open(List.of());

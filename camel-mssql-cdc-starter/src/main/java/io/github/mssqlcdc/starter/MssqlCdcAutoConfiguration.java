@@ -1,7 +1,9 @@
 package io.github.mssqlcdc.starter;
 
 import java.util.List;
+import org.apache.camel.CamelContext;
 import org.apache.camel.spi.ComponentCustomizer;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -34,6 +36,16 @@ public final class MssqlCdcAutoConfiguration {
         @Bean
         PasswordMask mssqlCdcPasswordMask(Environment environment) {
             return new PasswordMask(Binder.get(environment), Option.all());
+        }
+
+        @Bean
+        ActuatorEndpoint mssqlCdcEndpoint(ObjectProvider<CamelContext> context) {
+            return new ActuatorEndpoint(context);
+        }
+
+        @Bean
+        ActuatorWebExtension mssqlCdcWebExtension(ActuatorEndpoint endpoint) {
+            return new ActuatorWebExtension(endpoint);
         }
     }
 }

@@ -78,6 +78,7 @@ final class CaptureMonitor {
         Duration quiet = mapping.ageOf(max, enabled).minus(delay == null || delay.isNegative() ? Duration.ZERO : delay);
         boolean stalled = quiet.compareTo(STALLED_AFTER) >= 0;
         if (stalled && stalledFor == null) {
+            mapping.clock().checkConfiguredZone();
             diagnosis = Diagnostics.ofCapture(session, facts);
         }
         stalledFor = stalled ? quiet : null;

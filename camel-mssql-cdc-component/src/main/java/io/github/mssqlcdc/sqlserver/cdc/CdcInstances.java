@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver.cdc;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.sqlserver.Grants;
 import io.github.mssqlcdc.sqlserver.InstanceCatalog;
@@ -12,11 +13,9 @@ import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SqlType;
 import java.time.LocalDateTime;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog of Change Data Capture: whether it is on, and its instances. */
@@ -46,7 +45,6 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
     private final Session session;
     private final TimeMapping mapping;
     private final @Nullable InstanceNames names;
-    private final Set<String> warned = new HashSet<>();
 
     /** @param names null unless the consumer manages its instances */
     CdcInstances(Session session, TimeMapping mapping, @Nullable InstanceNames names) {
@@ -56,18 +54,20 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
     }
 
     @Override
-    public @Nullable String whyDisabled(ServerFacts facts) {
-        return facts.cdcEnabled()
-                ? null
-                : "CDC is not enabled for database " + facts.database() + ". Run: "
-                        + CdcRemedies.enableDatabase(
-                                facts,
-                                facts.isAzure() ? null : session.firstIfVisible(PROVIDER, row -> row.getString(1)));
+    public @Nullable Problem whyDisabled(ServerFacts facts) {
+        if (facts.cdcEnabled()) {
+            return null;
+        }
+        String enable = CdcRemedies.enableDatabase(
+                facts, facts.isAzure() ? null : session.firstIfVisible(PROVIDER, row -> row.getString(1)));
+        return new Problem(
+                "CDC is not enabled for database " + facts.database() + ". Run: " + enable,
+                enable + (facts.user().equals("dbo") ? "" : " " + Grants.selectOnSchema("cdc", facts.user())));
     }
 
     @Override
     public boolean preflight(ServerFacts facts, Problems problems) {
-        String disabled = whyDisabled(facts);
+        Problem disabled = whyDisabled(facts);
         if (disabled != null) {
             if (facts.editionLacksCdc()) {
                 problems.add(
@@ -78,7 +78,7 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
             return false;
         }
         if (!CDC_TABLES.stream().allMatch(table -> session.mayRun("SELECT TOP (0) 1 FROM cdc." + table))) {
-            problems.add("The login cannot read schema cdc. Run: " + Grants.selectOnSchema("cdc", facts.user()));
+            problems.add("The login cannot read schema cdc. Run: ", Grants.selectOnSchema("cdc", facts.user()));
             return false;
         }
         return true;
@@ -129,13 +129,17 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
     }
 
     @Override
-    public String howToEnable(TableName table, @Nullable Integer tableId) {
-        boolean large = tableId == null || session.exists(HAS_LARGE_VALUES, tableId);
-        return (large ? CdcRemedies.LARGE_VALUES : "") + "Run: " + CdcRemedies.enableTable(table);
+    public Problem howToEnable(TableName table, @Nullable Integer tableId) {
+        Problem enable = Problem.fixedBy("Run: ", CdcRemedies.enableTable(table));
+        if ((tableId != null && !session.exists(HAS_LARGE_VALUES, tableId)) || Diagnostics.allowsLargeValues(session)) {
+            return enable;
+        }
+        // A script goes on after an error, so the table is enabled only by the next one.
+        return new Problem(CdcRemedies.LARGE_VALUES + enable.text(), CdcRemedies.ALLOW_LARGE_VALUES);
     }
 
     @Override
     public Loader<CdcDefinition> loader(List<CdcDefinition> definitions) {
-        return new CdcLoader(session, mapping, definitions, warned, names);
+        return new CdcLoader(session, mapping, definitions, names);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver.cdc;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.sqlserver.CapturedColumn;
@@ -19,12 +20,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Checks capture instances, their columns and the rights to them. It reads the catalog once for all. */
 final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
-    private static final Logger LOG = LoggerFactory.getLogger(CdcLoader.class);
 
     // On Azure, the catalog has a collation of its own. A computed column is always NULL in a change table.
     private static final String COLUMNS = "SELECT cc.object_id, cc.column_name, cc.column_ordinal, cc.column_id, "
@@ -43,7 +41,7 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
 
     private final Session session;
     private final TimeMapping mapping;
-    private final Set<String> warned;
+
     private final @Nullable InstanceNames names;
     private final Map<Integer, List<StoredColumn>> stored;
     private final Set<Integer> withCommandId;
@@ -54,20 +52,15 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
     /**
      * Reads what the definitions have in the catalog.
      *
-     * @param warned the warnings that this run has logged
      * @param names null unless the consumer manages its instances
      */
-    CdcLoader(
-            Session session,
-            TimeMapping mapping,
-            List<CdcDefinition> definitions,
-            Set<String> warned,
-            @Nullable InstanceNames names) {
+    CdcLoader(Session session, TimeMapping mapping, List<CdcDefinition> definitions, @Nullable InstanceNames names) {
+
         List<Integer> ids =
                 definitions.stream().map(CdcDefinition::changeTableId).toList();
         this.session = session;
         this.mapping = mapping;
-        this.warned = warned;
+
         this.names = names;
         this.stored = Lookups.byId(
                 session,
@@ -130,11 +123,14 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
         String role = definition.role();
         if (role != null && !roles.contains(role)) {
             draft.problems()
-                    .add("The login is outside role " + role + ", which guards capture instance " + definition.name()
-                            + ". Run: " + CdcRemedies.joinRole(role, user));
+                    .add(
+                            "The login is outside role " + role + ", which guards capture instance " + definition.name()
+                                    + ". Run: ",
+                            CdcRemedies.joinRole(role, user));
         }
         String changeTable = ChangeTable.nameOf(definition.name());
-        String unreadable = "The login cannot read " + changeTable + ". Run: " + Grants.select(changeTable, user);
+        Problem unreadable =
+                Problem.fixedBy("The login cannot read " + changeTable + ". Run: ", Grants.select(changeTable, user));
         if (definition.changeTableAltered() == null) {
             draft.problems().add(unreadable);
             return false;
@@ -165,23 +161,19 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
         List<TableColumn> capturable =
                 missing.stream().filter(column -> !column.computed()).toList();
         if (table.keyColumns().stream().anyMatch(missing::contains)) {
-            warn(table.name() + " is read as a table without a key, because a part of its key is not captured."
-                    + (table.keyColumns().stream().anyMatch(TableColumn::computed)
-                            ? " CDC captures no computed column. For a key, add a capture instance whose @index_name is a unique index of plain columns."
-                            : ""));
+            table.problems()
+                    .warn(table.name() + " is read as a table without a key, because a part of its key is not captured."
+                            + (table.keyColumns().stream().anyMatch(TableColumn::computed)
+                                    ? " CDC captures no computed column. For a key, add a capture instance whose @index_name is a unique index of plain columns."
+                                    : ""));
         }
         if (!capturable.isEmpty() && names == null) {
-            warn(table.name() + " has columns that are not captured, and so not delivered: "
-                    + capturable.stream().map(TableColumn::name).collect(Collectors.joining(", "))
-                    + ". Add them to excludeColumns. Or, to capture them: "
-                    + CdcRemedies.beforeCapturing(table.name(), capturable)
-                    + "Run: " + CdcRemedies.addInstance(table.name(), instances));
-        }
-    }
-
-    private void warn(String warning) {
-        if (warned.add(warning)) {
-            LOG.warn("{}", warning);
+            table.problems()
+                    .warn(table.name() + " has columns that are not captured, and so not delivered: "
+                            + capturable.stream().map(TableColumn::name).collect(Collectors.joining(", "))
+                            + ". Add them to excludeColumns. Or, to capture them: "
+                            + CdcRemedies.beforeCapturing(table.name(), capturable)
+                            + "Run: " + CdcRemedies.addInstance(table.name(), instances));
         }
     }
 }

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that messages offer a person to run.  */
 final class CdcRemedies {
+    static final String ALLOW_LARGE_VALUES = "EXEC sp_configure 'max text repl size', -1; RECONFIGURE;";
     static final String LARGE_VALUES =
             "With CDC, the application's own writes of over 64 KB to a (max), xml, text or image column"
-                    + " fail, unless you first run: EXEC sp_configure 'max text repl size', -1; RECONFIGURE; (On RDS, set it in the parameter group.) ";
+                    + " fail, unless you first run: " + ALLOW_LARGE_VALUES
+                    + " (On RDS, set it in the parameter group.) ";
 
     private static final int LONGEST_INSTANCE = 100;
     // By default the server builds an index for net changes, which slows capture and which the component never uses.

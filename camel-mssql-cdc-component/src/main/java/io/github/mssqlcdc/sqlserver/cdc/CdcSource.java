@@ -11,10 +11,12 @@ import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceOptions;
 import io.github.mssqlcdc.sqlserver.SqlServerSource;
 import io.github.mssqlcdc.support.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a database by Change Data Capture, and tells a restore by its log of commits. */
@@ -133,6 +135,22 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
     @Override
     public @Nullable Instant commitTime(Position position) {
         return mapping.instantOf(CdcPosition.commitOf(position));
+    }
+
+    /** Capture goes in the order of the log, so a later commit that it has mapped proves it too. An idle server maps one every five minutes. */
+    @Override
+    public BooleanSupplier untilCaptured() {
+        Instant now = mapping.now();
+        BooleanSupplier drained = LogScans.untilDrained(session);
+        return () -> {
+            Instant mapped = commitTime(newest());
+            return (mapped != null && mapped.isAfter(now.plusMillis(10))) || drained.getAsBoolean();
+        };
+    }
+
+    @Override
+    public @Nullable Duration reportedDelay() {
+        return LogScans.latency(session);
     }
 
     @Override

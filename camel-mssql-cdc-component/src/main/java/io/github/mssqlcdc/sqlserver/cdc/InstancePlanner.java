@@ -18,8 +18,6 @@ record InstancePlanner(Session session, InstanceNames names) {
             "SELECT ddl_command FROM cdc.ddl_history WHERE object_id = ? ORDER BY ddl_lsn";
     private static final String LAST_USED_ID = "SELECT max_column_id_used FROM sys.tables WHERE object_id = ?";
     private static final String HAS_INDEX = "SELECT 1 FROM sys.indexes WHERE object_id = ? AND name = ?";
-    private static final String LARGEST_VALUE =
-            "SELECT CAST(value_in_use AS int) FROM sys.configurations WHERE name LIKE N'max text repl size%'";
 
     /** The column ids of each instance, by the id of its change table. */
     Map<Integer, List<Integer>> columnsOf(List<InstanceRow> instances) {
@@ -116,15 +114,10 @@ record InstancePlanner(Session session, InstanceNames names) {
                 .filter(column -> column.type().isUnbounded() && !captured.contains(column.id()))
                 .map(TableColumn::name)
                 .toList();
-        if (!large.isEmpty() && !allowsLargeValues()) {
+        if (!large.isEmpty() && !Diagnostics.allowsLargeValues(session)) {
             table.problems()
                     .add(table.name() + " has large values in " + String.join(", ", large) + ". "
                             + CdcRemedies.LARGE_VALUES + "Or add those to excludeColumns.");
         }
-    }
-
-    private boolean allowsLargeValues() {
-        Integer limit = session.firstIfVisible(LARGEST_VALUE, row -> row.getInt(1));
-        return limit != null && (limit < 0 || limit == Integer.MAX_VALUE);
     }
 }

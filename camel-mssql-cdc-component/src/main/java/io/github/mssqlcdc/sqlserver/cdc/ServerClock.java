@@ -2,6 +2,8 @@ package io.github.mssqlcdc.sqlserver.cdc;
 
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.sqlserver.ServerFacts;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SqlType;
 import io.github.mssqlcdc.support.Clock;
@@ -33,6 +35,7 @@ final class ServerClock {
 
     private final Session session;
     private final Clock clock;
+    private final boolean isConfigured;
     private int function;
     private ZoneId zone = ZoneOffset.UTC;
     private boolean onlyOffset;
@@ -42,8 +45,10 @@ final class ServerClock {
     ServerClock(Session session, @Nullable ZoneId configured, Clock clock) {
         this.clock = clock;
         this.session = session;
+        this.isConfigured = configured != null;
         if (configured != null) {
             zone = configured;
+            checkConfiguredZone();
             return;
         }
         ask();
@@ -52,6 +57,25 @@ final class ServerClock {
                     "The server does not name its time zone, so its present offset, {}, is used. If it has daylight saving"
                             + " time, set serverTimeZone, or commit times from before a change of the clocks are an hour off.",
                     zone);
+        }
+    }
+
+    static OffsetDateTime now(Session session) {
+        return session.list(ZONE.formatted("NULL"), row -> SqlType.parseOffset(row.getString(1)))
+                .get(0);
+    }
+
+    /** Throws if serverTimeZone is wrong now. A secondary replica may be in another zone than the primary, whose times it has. */
+    void checkConfiguredZone() {
+        if (!isConfigured) {
+            return;
+        }
+        OffsetDateTime now = now(session);
+        ZoneOffset offset = zone.getRules().getOffset(now.toInstant());
+        if (!offset.equals(now.getOffset()) && !ServerFacts.read(session).readOnly()) {
+            throw new SetupException("serverTimeZone=" + zone + " is at " + ZoneId.ofOffset("UTC", offset)
+                    + " now, but the server's clock is at " + ZoneId.ofOffset("UTC", now.getOffset())
+                    + ", so commit times would be wrong. Give the server's own zone, or leave the option out.");
         }
     }
 

@@ -103,4 +103,9 @@ final class TimeMapping {
         return Duration.between(
                 clock().toInstant(lsn, Objects.requireNonNullElse(times.mapped, otherwise)), times.now.toInstant());
     }
+
+    /** By the server's clock. */
+    Instant now() {
+        return ServerClock.now(session).toInstant();
+    }
 }

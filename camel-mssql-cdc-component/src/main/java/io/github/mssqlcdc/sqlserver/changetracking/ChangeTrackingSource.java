@@ -56,6 +56,11 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
     }
 
     @Override
+    public Position latestPossible() {
+        return TrackingPosition.endOf(Long.MAX_VALUE);
+    }
+
+    @Override
     protected Map<CaptureInstance, Position> probe(List<CaptureInstance> instances, Position after, Position upTo) {
 
         return probe(

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver.changetracking;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.sqlserver.CapturedColumn;
@@ -43,16 +44,19 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     }
 
     @Override
-    public @Nullable String whyDisabled(ServerFacts facts) {
+    public @Nullable Problem whyDisabled(ServerFacts facts) {
         if (facts.readOnly()) {
-            return "Database " + facts.database()
-                    + " is read-only here, as on a secondary replica, where Change Tracking shows no changes. Connect to the primary, without applicationIntent=ReadOnly.";
+            return Problem.of(
+                    "Database " + facts.database()
+                            + " is read-only here, as on a secondary replica, where Change Tracking shows no changes. Connect to the primary, without applicationIntent=ReadOnly.");
         }
         return currentVersion() != null
                 ? null
-                : "Change Tracking is not enabled for database " + facts.database() + ". Run: ALTER DATABASE "
-                        + TableName.quote(facts.database())
-                        + " SET CHANGE_TRACKING = ON (CHANGE_RETENTION = 3 DAYS, AUTO_CLEANUP = ON);";
+                : Problem.fixedBy(
+                        "Change Tracking is not enabled for database " + facts.database() + ". Run: ",
+                        "ALTER DATABASE "
+                                + TableName.quote(facts.database())
+                                + " SET CHANGE_TRACKING = ON (CHANGE_RETENTION = 3 DAYS, AUTO_CLEANUP = ON);");
     }
 
     @Override
@@ -83,8 +87,8 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     }
 
     @Override
-    public String howToEnable(TableName table, @Nullable Integer tableId) {
-        return "Run: ALTER TABLE " + table.quoted() + " ENABLE CHANGE_TRACKING;";
+    public Problem howToEnable(TableName table, @Nullable Integer tableId) {
+        return Problem.fixedBy("Run: ", "ALTER TABLE " + table.quoted() + " ENABLE CHANGE_TRACKING;");
     }
 
     @Override
@@ -97,8 +101,10 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
         draft.requireRight(
                 "ct.SYS_CHANGE_VERSION",
                 "CHANGETABLE(CHANGES " + name + ", 0) AS ct",
-                "The login cannot read the changes of " + draft.name() + ". Run: GRANT SELECT, VIEW CHANGE TRACKING ON "
-                        + name + " TO " + TableName.quote(draft.facts().user()) + ";");
+                Problem.fixedBy(
+                        "The login cannot read the changes of " + draft.name() + ". Run: ",
+                        "GRANT SELECT, VIEW CHANGE TRACKING ON " + name + " TO "
+                                + TableName.quote(draft.facts().user()) + ";"));
         List<CapturedColumn> columns =
                 draft.columns().stream().map(CapturedColumn::of).toList();
         SourceTable table = draft.finish(columns, null);

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a database by its rowversion columns, below the oldest one that is not yet committed. */
@@ -61,6 +62,19 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
         active = bounds[0];
         held = active <= bounds[1];
         return RowversionPosition.endOf(active - 1);
+    }
+
+    @Override
+    public BooleanSupplier untilCaptured() {
+        Position used = session.list(
+                        BOUNDS, row -> RowversionPosition.endOf(RowversionPosition.valueOf(row.getBytes(2))))
+                .get(0);
+        return () -> !used.isAfter(newest());
+    }
+
+    @Override
+    public Position latestPossible() {
+        return RowversionPosition.endOf(Long.MAX_VALUE);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.sqlserver.rowversion;
 
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.source.CaptureInstance;
@@ -54,11 +55,11 @@ final class VersionedTables implements InstanceCatalog<VersionedTables.Definitio
     }
 
     @Override
-    public @Nullable String whyDisabled(ServerFacts facts) {
+    public @Nullable Problem whyDisabled(ServerFacts facts) {
         return facts.readOnly()
-                ? "Database " + facts.database()
+                ? Problem.of("Database " + facts.database()
                         + " is read-only here, as on a secondary replica, where MIN_ACTIVE_ROWVERSION() does not know the open transactions."
-                        + " Connect to the primary, without applicationIntent=ReadOnly."
+                        + " Connect to the primary, without applicationIntent=ReadOnly.")
                 : null;
     }
 
@@ -85,9 +86,10 @@ final class VersionedTables implements InstanceCatalog<VersionedTables.Definitio
     }
 
     @Override
-    public String howToEnable(TableName table, @Nullable Integer tableId) {
-        return "A new column locks the table while every row is written, and breaks an INSERT that lists no columns. Run: ALTER TABLE "
-                + table.quoted() + " ADD [row_version] rowversion; " + createIndex(table, "row_version");
+    public Problem howToEnable(TableName table, @Nullable Integer tableId) {
+        return Problem.of(
+                "A new column locks the table while every row is written, and breaks an INSERT that lists no columns. Run: ALTER TABLE "
+                        + table.quoted() + " ADD [row_version] rowversion; " + createIndex(table, "row_version"));
     }
 
     private static String createIndex(TableName table, String column) {
@@ -115,15 +117,17 @@ final class VersionedTables implements InstanceCatalog<VersionedTables.Definitio
                 .orElseThrow(() -> new UnavailableException(draft.name() + " is being altered."));
         if (!indexed) {
             draft.problems()
-                    .add("No index of " + draft.name() + " begins with " + column.name()
-                            + ", so each poll would scan the table. Where the edition has it, add WITH (ONLINE = ON). Run: "
-                            + createIndex(draft.name(), column.name()));
+                    .add(
+                            "No index of " + draft.name() + " begins with " + column.name()
+                                    + ", so each poll would scan the table. Where the edition has it, add WITH (ONLINE = ON). Run: ",
+                            createIndex(draft.name(), column.name()));
         }
         if (column.type().masked()) {
             draft.problems()
-                    .add("Column " + column.name() + " of " + draft.name()
-                            + " is masked, so it cannot be followed. Run: "
-                            + Grants.unmask(draft.facts().user()));
+                    .add(
+                            "Column " + column.name() + " of " + draft.name()
+                                    + " is masked, so it cannot be followed. Run: ",
+                            Grants.unmask(draft.facts().user()));
         }
         SourceTable table =
                 draft.finish(draft.columns().stream().map(CapturedColumn::of).toList(), null);

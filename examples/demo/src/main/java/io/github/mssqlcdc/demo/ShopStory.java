@@ -1,7 +1,9 @@
 package io.github.mssqlcdc.demo;
 
+import io.github.mssqlcdc.cli.MssqlCdcCommand;
+import io.github.mssqlcdc.cli.Terminal;
 import io.github.mssqlcdc.testkit.CdcSimulator;
-import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -12,7 +14,8 @@ import java.util.List;
 final class ShopStory {
     private ShopStory() {}
 
-    static void tell(Path checkpoint, PrintStream out) throws Exception {
+    static void tell(Path directory, Terminal terminal) throws Exception {
+        PrintWriter out = terminal.out();
         try (CdcSimulator server = CdcSimulator.start();
                 Connection connection = DriverManager.getConnection(server.jdbcUrl());
                 Statement shop = connection.createStatement()) {
@@ -27,10 +30,10 @@ final class ShopStory {
                 shop.execute("EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'" + table
                         + "', @role_name = NULL");
             }
-            Follower route = new Follower(server.jdbcUrl(), null, null, checkpoint, out);
+            Follower route = new Follower(server.jdbcUrl(), directory.resolve("checkpoint"), terminal);
 
             out.println("\nThe route starts, with a snapshot of the rows that are already there:");
-            route.start("dbo.*", "snapshot");
+            route.start();
             route.await(2);
 
             out.println("\nThe customer orders twice, and pays once:");
@@ -46,13 +49,27 @@ final class ShopStory {
             shop.execute("INSERT INTO dbo.customers VALUES (2, N'Harbour Books')");
 
             out.println("\nThe route starts again, from its checkpoint:");
-            route.start("dbo.*", "snapshot");
+            route.start();
             route.await(3);
             route.stop();
             if (route.surplus() > 0) {
                 throw new IllegalStateException(route.surplus() + " changes were repeated");
             }
             out.println("\nEach change arrived once: none was lost, and none repeated.");
+
+            String replica = "jdbc:duckdb:" + directory.resolve("shop.duckdb");
+            out.println(
+                    "\nOne command copies the shop into DuckDB:\n$ ./mssql-cdc replicate --url ... --to jdbc:duckdb:shop.duckdb --history --until-caught-up");
+            run(terminal, "replicate", "--url", server.jdbcUrl(), "--to", replica, "--history", "--until-caught-up");
+            out.println(
+                    "\nAnother proves the copy right:\n$ ./mssql-cdc verify --url ... --to jdbc:duckdb:shop.duckdb");
+            run(terminal, "verify", "--url", server.jdbcUrl(), "--to", replica);
+        }
+    }
+
+    private static void run(Terminal terminal, String... command) {
+        if (MssqlCdcCommand.run(terminal, command) != 0) {
+            throw new IllegalStateException(command[0] + " has failed");
         }
     }
 }

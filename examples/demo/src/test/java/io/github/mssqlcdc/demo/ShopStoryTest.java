@@ -2,20 +2,24 @@ package io.github.mssqlcdc.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
+import io.github.mssqlcdc.cli.Terminal;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ShopStoryTest {
     @Test
     void showsEachChangeOnceAcrossTheRestart(@TempDir Path directory) throws Exception {
-        ByteArrayOutputStream output = new ByteArrayOutputStream();
-        ShopStory.tell(directory.resolve("checkpoint"), new PrintStream(output, true, StandardCharsets.UTF_8));
+        StringWriter output = new StringWriter();
+        ShopStory.tell(
+                directory, new Terminal(new PrintWriter(output), new PrintWriter(new StringWriter()), Map.of(), null));
 
-        assertThat(output.toString(StandardCharsets.UTF_8).lines().filter(line -> line.startsWith("  ")))
+        assertThat(output.toString()).contains("Rows copied: 4.", "The replica equals the source.");
+
+        assertThat(output.toString().lines().filter(line -> line.startsWith("  ")))
                 .map(line -> line.substring(24).replaceAll(" +", " "))
                 .containsExactly(
                         "SNAPSHOT dbo.customers {\"id\":1,\"name\":\"Corner Bakery\"}",

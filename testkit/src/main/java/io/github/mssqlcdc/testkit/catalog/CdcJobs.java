@@ -11,6 +11,20 @@ public final class CdcJobs {
     private final List<ScanError> errors = new CopyOnWriteArrayList<>();
     private volatile int retentionMinutes = DEFAULT_RETENTION_MINUTES;
 
+    private volatile Scan scan = new Scan(1, 0);
+
+    /** The current session of the capture job. Scans in a row that find nothing share one. */
+    record Scan(int session, int emptyCount) {}
+
+    public void addScan(boolean empty) {
+        Scan last = scan;
+        scan = new Scan(last.session + (empty && last.emptyCount > 0 ? 0 : 1), empty ? last.emptyCount + 1 : 0);
+    }
+
+    Scan scan() {
+        return scan;
+    }
+
     record ScanError(LocalDateTime time, int number, String message) {}
 
     public void addError(LocalDateTime time, int number, String message) {

@@ -72,6 +72,11 @@ public final class SystemRows {
             case CHANGE_TRACKING_TABLES -> visibleTables().forEach(this::tracking);
             case DM_SERVER_SERVICES -> services();
             case DM_CDC_ERRORS -> scanErrors();
+            case DM_CDC_LOG_SCAN_SESSIONS -> {
+                CdcJobs.Scan scan = catalog.jobs().scan();
+                row(0, 0, scan.emptyCount());
+                row(scan.session(), 0, scan.emptyCount());
+            }
             case MSDB_CDC_JOBS -> jobs();
             case TABLES -> tables();
             case COLUMNS -> visibleTables().forEach(this::columns);

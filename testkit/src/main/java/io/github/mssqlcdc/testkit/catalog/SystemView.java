@@ -43,6 +43,7 @@ public enum SystemView {
     CHANGE_TRACKING_TABLES("sys", "object_id int, min_valid_version bigint, begin_version bigint"),
     DM_SERVER_SERVICES("sys", "servicename nvarchar(256), status int, status_desc nvarchar(256)"),
     DM_CDC_ERRORS("sys", "session_id int, entry_time datetime, error_number int, error_message nvarchar(1024)"),
+    DM_CDC_LOG_SCAN_SESSIONS("sys", "session_id int, latency int, empty_scan_count int"),
     MSDB_CDC_JOBS("dbo", "database_id int, job_type nvarchar(20), retention bigint"),
     CDC_CHANGE_TABLES("cdc", """
       object_id int, version int, source_object_id int, capture_instance sysname,
@@ -99,6 +100,7 @@ public enum SystemView {
                 || this == CONFIGURATIONS
                 || this == PARTITIONS
                 || this == DM_SERVER_SERVICES
+                || this == DM_CDC_LOG_SCAN_SESSIONS
                 || this == CHANGE_TRACKING_TABLES;
     }
 

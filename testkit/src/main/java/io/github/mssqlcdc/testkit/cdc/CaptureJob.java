@@ -125,6 +125,7 @@ public final class CaptureJob implements AutoCloseable {
         if (!cycle.isEmpty()) {
             capture(cycle);
         }
+        catalog.jobs().addScan(unread.isEmpty());
         return cycle.size() < unread.size();
     }
 

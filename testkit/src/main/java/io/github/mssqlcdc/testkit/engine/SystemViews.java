@@ -44,7 +44,7 @@ final class SystemViews {
     synchronized Table current(SystemView view, Rights rights) {
         if (view == SystemView.DM_SERVER_SERVICES) {
             rights.requireServerState();
-        } else if (view == SystemView.DM_CDC_ERRORS) {
+        } else if (view == SystemView.DM_CDC_ERRORS || view == SystemView.DM_CDC_LOG_SCAN_SESSIONS) {
             rights.requireDatabaseState();
         } else if (view == SystemView.MSDB_CDC_JOBS) {
             rights.requireMsdb();

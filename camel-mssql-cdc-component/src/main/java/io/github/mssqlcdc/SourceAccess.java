@@ -1,0 +1,45 @@
+package io.github.mssqlcdc;
+
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.source.EventIds;
+import io.github.mssqlcdc.source.ReadOptions;
+import io.github.mssqlcdc.source.Source;
+import io.github.mssqlcdc.sqlserver.CaptureStrategy;
+import io.github.mssqlcdc.support.Clock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. An endpoint's source database on a connection of its own, for the command line and for verification.
+ */
+public final class SourceAccess implements AutoCloseable {
+    private final CaptureStrategy strategy;
+    private final ReadOptions reading;
+    private final Source source;
+
+    /** It does not connect yet, and needs no checkpoint. */
+    public SourceAccess(MssqlCdcEndpoint endpoint) {
+        endpoint.requireUsable();
+        MssqlCdcConfiguration options = endpoint.getConfiguration();
+        this.strategy = options.getCaptureMethod().strategy();
+        this.reading = EndpointSettings.reading(options);
+        this.source = strategy.open(EndpointSettings.source(endpoint.getTables(), options), reading, Clock.SYSTEM);
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    ReadOptions reading() {
+        return reading;
+    }
+
+    /** Where the stream was at an event; null if the text is no id of this method of capture. */
+    public @Nullable Position positionOf(String eventId) {
+        return EventIds.position(eventId, strategy::parsePosition);
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+}

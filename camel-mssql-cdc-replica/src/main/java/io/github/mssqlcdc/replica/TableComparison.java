@@ -1,0 +1,203 @@
+package io.github.mssqlcdc.replica;
+
+import io.github.mssqlcdc.SourceAccess;
+import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.OversizedValue;
+import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.source.CaptureInstance;
+import io.github.mssqlcdc.source.Catalog;
+import io.github.mssqlcdc.source.Chunk;
+import io.github.mssqlcdc.source.ChunkReader;
+import io.github.mssqlcdc.source.TableSnapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The source's side of verifying one table: its rows, and then its changes. */
+final class TableComparison {
+    private static final Logger LOG = LoggerFactory.getLogger(Verifier.class);
+    private static final int PAGE_ROWS = 20_000;
+
+    private final SourceAccess access;
+    private final Sql sql;
+    private final Names names;
+    private final Catalog.Table table;
+    private final CaptureInstance instance;
+    private @Nullable Suspects suspects;
+    private long rows;
+    // Before the table was read; up to where its changes have been; and up to where the replica has them.
+    private Position start;
+    private @Nullable Position logged;
+    private Position applied;
+    private boolean beingCopied;
+    // Why no suspect can be decided: for good, and for now.
+    private @Nullable String obstacle;
+    private @Nullable String doubt;
+    private Map<Verification.Kind, Long> counts = Map.of();
+
+    TableComparison(SourceAccess access, Sql sql, Names names, Catalog.Table table) {
+        this.access = access;
+        this.sql = sql;
+        this.names = names;
+        this.table = table;
+        this.instance = table.newest();
+        this.start = access.source().beginning();
+        this.applied = start;
+    }
+
+    void findSuspects() {
+        LOG.info("Comparing {}.", table.name());
+        try {
+            Definitions definitions = new Definitions(sql, names, instance.schema(), Set.of());
+            start = access.source().newest();
+            TableSnapshot snapshot = instance.snapshot();
+            Chunk<@Nullable Object[]> chunk = snapshot.next(List.of(), PAGE_ROWS, ChunkReader.PAGE_BYTES);
+            Suspects found = new Suspects(
+                    sql,
+                    new RowDigests(
+                            definitions,
+                            chunk.rows().isEmpty() ? null : chunk.rows().get(0)),
+                    start.lsn() == null);
+            suspects = found;
+            while (true) {
+                requireWhole(chunk.rows().stream().map(OversizedValue::in));
+                found.addSourceRows(chunk.rows());
+                rows += chunk.rows().size();
+                if (chunk.last()) {
+                    break;
+                }
+                List<String> after =
+                        snapshot.keyOf(chunk.rows().get(chunk.rows().size() - 1));
+                chunk = snapshot.next(after, PAGE_ROWS, ChunkReader.PAGE_BYTES);
+            }
+            obstacle = snapshot.hiddenRows(rows, true, true);
+            counts = Map.of(Verification.Kind.UNDECIDED, found.findAmongAllRows());
+            if (suspects() == 0) {
+                close();
+            }
+        } catch (SetupException e) {
+            giveUp(e);
+        }
+    }
+
+    private void requireWhole(Stream<@Nullable OversizedValue> values) {
+        values.filter(Objects::nonNull).findFirst().ifPresent(value -> {
+            throw new SetupException(value.describe(instance.schema().table()));
+        });
+    }
+
+    private void giveUp(SetupException cause) {
+        obstacle = "It was not compared. " + cause.getMessage();
+        counts = Map.of();
+        close();
+    }
+
+    /** Call before the replica's rows are read, so that they are at least this new. */
+    void readProgress() {
+        Progress.Reached reached = Progress.reached(sql, names, instance.schema());
+        beingCopied = reached.isCopying();
+        applied = reached.eventIds().stream()
+                .flatMap(id -> Stream.ofNullable(access.positionOf(id)))
+                .reduce(access.source().beginning(), Position::max);
+    }
+
+    boolean isBeingCopied() {
+        return beingCopied;
+    }
+
+    /** @param reason why nothing can be called wrong in this round; null if it can */
+    void lookAgain(@Nullable String reason) {
+        Suspects open = suspects;
+        if (open == null) {
+            return;
+        }
+        try {
+            open.rereadReplica();
+            Position from = (logged == null ? start.min(applied) : logged).max(instance.completeAfter());
+            logged = access.source().newest();
+            ChunkReader<ChangeRow> changes =
+                    instance.changes(from, access.source().latestPossible());
+            Chunk<ChangeRow> chunk;
+            do {
+                chunk = changes.next(PAGE_ROWS, ChunkReader.PAGE_BYTES);
+                requireWhole(chunk.rows().stream().map(ChangeRow::oversized));
+                open.addChanges(chunk.rows(), start);
+            } while (!chunk.last());
+            open.clearMatches();
+            doubt = reason == null ? otherDoubt(open) : reason;
+            counts = open.classify(doubt == null && obstacle == null ? applied : null);
+        } catch (SetupException e) {
+            giveUp(e);
+        }
+    }
+
+    private @Nullable String otherDoubt(Suspects open) {
+        CaptureInstance older = table.instances().get(0);
+        Position from = applied.min(start).max(older.completeAfter());
+        if (!older.equals(instance)
+                && instance.completeAfter().isAfter(from)
+                && !older.changes(
+                                from,
+                                instance.completeAfter().min(access.source().newest()))
+                        .next(2, ChunkReader.PAGE_BYTES)
+                        .rows()
+                        .isEmpty()) {
+            return "The replica has not reached the table's newer capture instance.";
+        }
+        return open.lackingColumn();
+    }
+
+    /** What was read counts only if the table is still as it was, and cleanup has not passed the read. */
+    void check(Catalog now) {
+        Suspects open = suspects;
+        if (open != null
+                && now.tables().stream()
+                        .filter(Catalog.Table::isCaptured)
+                        .map(Catalog.Table::newest)
+                        .noneMatch(present -> present.schema().equals(instance.schema())
+                                && !present.completeAfter().isAfter(start.max(instance.completeAfter())))) {
+            obstacle = "The table was altered, or its changes were cleaned up, during the comparison.";
+            counts = open.classify(null);
+        }
+    }
+
+    long suspects() {
+        return counts.values().stream().mapToLong(count -> count).sum();
+    }
+
+    long undecided() {
+        return count(Verification.Kind.UNDECIDED);
+    }
+
+    private long count(Verification.Kind kind) {
+        return counts.getOrDefault(kind, 0L);
+    }
+
+    Verification.Table result() {
+        return new Verification.Table(
+                table.name(),
+                rows,
+                count(Verification.Kind.MISSING),
+                count(Verification.Kind.EXTRA),
+                count(Verification.Kind.DIFFERING),
+                undecided(),
+                suspects == null ? List.of() : suspects.examples(),
+                obstacle != null || undecided() == 0
+                        ? obstacle
+                        : Objects.requireNonNullElse(
+                                doubt, "The replica has not applied the latest changes of those rows."));
+    }
+
+    void close() {
+        if (suspects != null) {
+            suspects.drop();
+            suspects = null;
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package io.github.mssqlcdc.replica;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.camel.CamelContext;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class VerifyTest extends Scenario {
+    private final AtomicBoolean writing = new AtomicBoolean(true);
+
+    @BeforeEach
+    void hurry() {
+        clockSpeed = 5;
+    }
+
+    private Verification verify(String tablesAndOptions, String replica, Duration timeout) throws Exception {
+        try (CamelContext other = newContext(routes -> {})) {
+            return new Verifier(other, uri(tablesAndOptions), replica).verify(timeout);
+        }
+    }
+
+    private Verification.Table verify(String tableAndOptions) throws Exception {
+        return verify(tableAndOptions, REPLICA, Duration.ofMinutes(6)).tables().get(0);
+    }
+
+    private static List<String> findings(Verification.Table table) {
+        assertThat(table.missing() + table.extra() + table.differing() + table.undecided())
+                .isEqualTo(table.examples().size());
+        return table.examples().stream()
+                .map(example -> example.kind() + " " + example.key())
+                .toList();
+    }
+
+    /** One row is changed all the time, and others come, go and change. None has an id below 10. */
+    private CompletableFuture<Void> keepWriting(int rows) {
+        return CompletableFuture.runAsync(() -> {
+            Random random = new Random(1);
+            for (int i = 1; writing.get(); i++) {
+                db.transaction(
+                        "UPDATE dbo.orders SET note = N'hot " + i + "' WHERE id = 10",
+                        "UPDATE dbo.orders SET note = N'v" + i + "' WHERE id = " + (11 + random.nextInt(rows)),
+                        "DELETE dbo.orders WHERE id = " + (11 + random.nextInt(rows)),
+                        "INSERT dbo.orders VALUES (" + (rows + 20 + i) + ", N'late')");
+            }
+        });
+    }
+
+    private void fill(int rows) {
+        db.execute(
+                "CREATE TABLE dbo.orders (id int PRIMARY KEY, note nvarchar(40))",
+                "INSERT dbo.orders VALUES (1, N'new')");
+        for (int count = 1; count < rows; count *= 2) {
+            db.execute("INSERT dbo.orders SELECT id + " + count + ", note FROM dbo.orders WHERE id + " + count + " <= "
+                    + rows);
+        }
+    }
+
+    private void damage() {
+        execute(
+                "UPDATE dbo.orders SET note = 'New' WHERE id = 1",
+                "DELETE FROM dbo.orders WHERE id = 2",
+                "INSERT INTO dbo.orders (id, note) VALUES (0, 'new')");
+    }
+
+    @Test
+    void findsExactlyTheThreeWrongRowsOf100000UnderLiveWrites() throws Exception {
+        fill(100_000);
+        db.enableTable("dbo", "orders");
+        run("orders?groupBy=batch" + TRANSACTED, REPLICA);
+        damage();
+        start("orders?groupBy=batch" + TRANSACTED, route -> route.to(REPLICA));
+        CompletableFuture<Void> writer = keepWriting(100_000);
+        clockSpeed = 1;
+
+        Verification.Table table = verify("orders");
+        writing.set(false);
+        writer.join();
+
+        assertThat(findings(table)).containsExactly("MISSING {id=2}", "EXTRA {id=0}", "DIFFERING {id=1}");
+        assertThat(table.rows()).isBetween(99_000L, 101_000L);
+    }
+
+    @Test
+    void raisesNoFalseAlarmUnderChangeTracking() throws Exception {
+        fill(200);
+        db.execute("ALTER DATABASE CURRENT SET CHANGE_TRACKING = ON", "ALTER TABLE dbo.orders ENABLE CHANGE_TRACKING");
+        String tracked = "orders?captureMethod=changeTracking&groupBy=batch";
+        run(tracked, REPLICA);
+        damage();
+        CompletableFuture<Void> writer = keepWriting(200);
+        soon().until(() ->
+                sourceRows("SELECT id FROM dbo.orders WHERE note = N'late'").size() > 3);
+
+        Verification.Table table = verify(tracked);
+        writing.set(false);
+        writer.join();
+
+        assertThat(List.of(table.missing(), table.extra(), table.differing())).containsOnly(1L);
+        assertThat(table.undecided()).isPositive();
+    }
+
+    @Test
+    void callsARowUndecidedWhileItsChangeIsUncapturedOrUnapplied() throws Exception {
+        orders(1, 2, 3);
+        run("orders", REPLICA);
+        db.simulator().setAgentRunning(false);
+        db.execute("UPDATE dbo.orders SET note = N'paid' WHERE id = 3");
+        execute("DELETE FROM dbo.orders WHERE id = 2");
+
+        Verification.Table uncaptured =
+                verify("orders", REPLICA, Duration.ofSeconds(4)).tables().get(0);
+        db.simulator().setAgentRunning(true);
+        Verification.Table unapplied = verify("orders");
+
+        assertThat(findings(uncaptured)).containsExactly("UNDECIDED {id=2}", "UNDECIDED {id=3}");
+        assertThat(uncaptured.note()).contains("Capture was not seen to pass");
+        assertThat(findings(unapplied)).containsExactly("MISSING {id=2}", "UNDECIDED {id=3}");
+        assertThat(unapplied.note()).contains("has not applied");
+    }
+
+    @Test
+    void callsNoRowWrongDuringASnapshot() throws Exception {
+        orders(1, 2);
+        start(
+                "orders",
+                route -> route.process(exchange -> {
+                            if (exchange.getMessage()
+                                    .getBody(Map.class)
+                                    .get("id")
+                                    .equals(2)) {
+                                throw new IOException();
+                            }
+                        })
+                        .to(REPLICA));
+        stuck();
+
+        Verification.Table table =
+                verify("orders", REPLICA, Duration.ofSeconds(4)).tables().get(0);
+
+        assertThat(findings(table)).containsExactly("UNDECIDED {id=2}");
+        assertThat(table.note()).isEqualTo("A snapshot is under way.");
+    }
+
+    @Test
+    void comparesValuesAsTheReplicaHoldsThemAndOnlyThisDatabasesLiveRows() throws Exception {
+        table(
+                "kinds",
+                "k nvarchar(9), t datetime2(7), b varbinary(4), d decimal(9,4), o datetimeoffset, r real, g uniqueidentifier, x nvarchar(9), y nvarchar(9), PRIMARY KEY (k, t)");
+        table("heap", "id int");
+        String row =
+                "INSERT dbo.kinds VALUES (N'%s', '2026-01-01T00:00:00.1234567', 0x00ff, 1.5, '9999-12-31T10:00:00.9999999+02:00', 0.1, NEWID(), %s)";
+        db.execute(
+                row.formatted("a", "N'a' + NCHAR(0), NULL"),
+                row.formatted("b", "NULL, N''"),
+                row.formatted("c", "N'NULL', N''"),
+                row.formatted("d", "N'', N''"));
+        String replica = REPLICA + "?softDelete=true&databaseColumn=tenant&schema=shared";
+        run("kinds", replica);
+        db.execute("DELETE dbo.kinds WHERE k = N'd'");
+        run("kinds", replica);
+        execute("INSERT INTO shared.kinds (tenant, k, t) VALUES ('other', 'a', '')");
+
+        Verification before = verify("dbo.*", replica, Duration.ofMinutes(1));
+        execute("UPDATE shared.kinds SET x = 'NULL' WHERE k = 'b'", "UPDATE shared.kinds SET x = NULL WHERE k = 'c'");
+        Verification after = verify("kinds", replica, Duration.ofMinutes(1));
+
+        assertThat(before.tables().get(0).isEqual()).as(before.toString()).isTrue();
+        assertThat(before.tables().get(1).note()).contains("not compared", "has no key");
+        assertThat(before.isEqual() || before.differs()).isFalse();
+        assertThat(after.tables().get(0).differing()).isEqualTo(2);
+    }
+
+    @Test
+    void findsEveryRowOfATableThatTheReplicaLacks() throws Exception {
+        fill(3);
+        db.enableTable("dbo", "orders");
+
+        assertThat(findings(verify("orders"))).containsExactly("MISSING {id=1}", "MISSING {id=2}", "MISSING {id=3}");
+    }
+}

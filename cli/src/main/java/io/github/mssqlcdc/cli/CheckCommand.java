@@ -1,0 +1,136 @@
+package io.github.mssqlcdc.cli;
+
+import io.github.mssqlcdc.change.Problem;
+import io.github.mssqlcdc.change.TableName;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.apache.camel.CamelContext;
+import org.apache.camel.util.TimeUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        description = "Checks, read-only, that the tables can be followed, and gives each problem's remedy.",
+        footer = {
+            "",
+            EndpointOptions.HELP,
+            "",
+            "Example:",
+            "  mssql-cdc check --url 'jdbc:sqlserver://host;databaseName=shop' --user reader 'dbo.*'"
+        })
+final class CheckCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    SourceArguments source = new SourceArguments();
+
+    @Parameters(paramLabel = "<table>", description = SourceArguments.TABLES)
+    List<String> tables = new ArrayList<>();
+
+    @CommandLine.Option(names = "--sql", description = "Prints only a script of the remedies, for the DBA.")
+    boolean sql;
+
+    CheckCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        if (sql && source.json) {
+            throw source.mistake("Give --sql or --json, not both.");
+        }
+        CheckReport report;
+        try (CamelContext context = SourceArguments.newContext()) {
+            report = CheckReport.of(source.endpoint(context, terminal, tables, Map.of()));
+        }
+        if (source.json) {
+            terminal.printJson(report);
+        } else if (sql) {
+            printScript(report);
+        } else {
+            print(report);
+        }
+        return report.problems().isEmpty() ? MssqlCdcCommand.OK : MssqlCdcCommand.FAILED;
+    }
+
+    private void print(CheckReport report) {
+        terminal.print("Database " + report.database());
+        if (!report.tables().isEmpty()) {
+            List<List<String>> rows = new ArrayList<>();
+            rows.add(List.of("TABLE", "KEY", "METHOD", "INSTANCE", "UNCAPTURED COLUMNS", "OLDEST CHANGE"));
+            report.tables()
+                    .forEach(table -> rows.add(List.of(
+                            table.name(),
+                            list(table.key()),
+                            table.method(),
+                            Objects.requireNonNullElse(table.instance(), "-"),
+                            list(table.uncapturedColumns()),
+                            table.oldestChange())));
+            terminal.print("");
+            terminal.printTable(rows);
+            terminal.print("");
+            if (report.lastCapture() != null) {
+                terminal.print("Last capture:  " + report.lastCapture());
+                terminal.print(
+                        "Capture delay: " + time(report.captureDelaySeconds(), "unknown without VIEW DATABASE STATE"));
+            }
+            terminal.print("Retention:     " + time(report.retentionSeconds(), "no limit"));
+        }
+        report.warnings().forEach(warning -> terminal.printLines("\nWarning: " + warning.text()));
+        report.problems().forEach(problem -> terminal.printLines("\nProblem: " + problem.text()));
+        terminal.printLines(
+                report.problems().isEmpty()
+                        ? "\nNo problems."
+                        : "\nProblems: " + report.problems().size() + ". Add --sql for a script.");
+    }
+
+    private static String list(List<String> names) {
+        return names.isEmpty() ? "-" : String.join(", ", names);
+    }
+
+    private static String time(@Nullable Long seconds, String otherwise) {
+        return seconds == null
+                ? otherwise
+                : seconds == 0 ? "under a second" : TimeUtils.printDuration(Duration.ofSeconds(seconds));
+    }
+
+    private void printScript(CheckReport report) {
+        report.warnings().forEach(warning -> comment(warning.text()));
+        if (report.problems().isEmpty()) {
+            comment("Nothing has to be run.");
+            return;
+        }
+        comment("Read this, run it, and check again: one fix can bring the next problem to light.");
+        statement("USE " + TableName.quote(report.database()) + ";");
+        for (Problem problem : report.problems()) {
+            terminal.print("");
+            comment(problem.text()
+                    .replace(" Run: " + problem.script(), problem.script().isEmpty() ? " Run: " : ""));
+            if (!problem.script().isEmpty()) {
+                statement(problem.script());
+            }
+        }
+    }
+
+    /** In sqlcmd, a line break or $( inside a name would be more than text. */
+    private void statement(String text) {
+        if (text.contains("$(") || !Terminal.escape(text).equals(text)) {
+            comment("A name is not safe in a script, so write this by hand: " + Terminal.escape(text));
+        } else {
+            terminal.print(text);
+            terminal.print("GO");
+        }
+    }
+
+    private void comment(String text) {
+        text.lines().forEach(line -> terminal.print("-- " + line.replace("$(", "$ (")));
+    }
+}

@@ -1,0 +1,171 @@
+package io.github.mssqlcdc.cli;
+
+import io.github.mssqlcdc.MssqlCdcEndpoint;
+import io.github.mssqlcdc.StoredCheckpoints;
+import io.github.mssqlcdc.monitor.CheckpointSummary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "checkpoint",
+        description = "Shows or changes a stored checkpoint.",
+        footer = {
+            "",
+            CheckpointCommand.WHERE,
+            "",
+            "Example:",
+            "  mssql-cdc checkpoint show --checkpoint-file data/orders.checkpoint"
+        })
+final class CheckpointCommand {
+    static final String WHERE =
+            "Give --checkpoint-file, or --checkpoint-table in the source database, or --to for a table in a replica. "
+                    + "Among several checkpoints, add --checkpoint-name.";
+    private static final String SAME = "Give the consumer's own tables and options. " + EndpointOptions.HELP;
+    private static final String EXAMPLE =
+            "    --url 'jdbc:sqlserver://host;databaseName=shop' --user reader --checkpoint-file data/shop.checkpoint";
+    private static final String TAKE_OVER =
+            "Halts a consumer that holds the checkpoint table, until it is restarted. Also needed after one was killed.";
+
+    private final Terminal terminal;
+
+    private interface Edit {
+        void apply(StoredCheckpoints checkpoints) throws InterruptedException;
+    }
+
+    CheckpointCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Command(
+            name = "show",
+            description = "Prints the position and the tables. It does not disturb a running consumer.",
+            footer = {"", WHERE, "", "Example:", "  mssql-cdc checkpoint show --to jdbc:duckdb:shop.duckdb"})
+    int show(
+            @Mixin SourceArguments source,
+            @Mixin TargetArguments target,
+            @Parameters(paramLabel = "<table>", hidden = true) @Nullable List<String> tables)
+            throws Exception {
+        return run(source, target, tables, null);
+    }
+
+    @Command(
+            name = "move-to",
+            description = "Makes the consumer go on from another point, forward or back.",
+            footer = {
+                "",
+                WHERE,
+                SAME,
+                "",
+                "Example:",
+                "  mssql-cdc checkpoint move-to 2026-01-31T09:00:00Z 'dbo.*' \\",
+                EXAMPLE
+            })
+    int moveTo(
+            @Mixin SourceArguments source,
+            @Mixin TargetArguments target,
+            @CommandLine.Option(names = "--take-over", description = TAKE_OVER) boolean takeOver,
+            @Parameters(
+                            index = "0",
+                            paramLabel = "<point>",
+                            description = "Anything that startFrom takes. After an event id, that change is not sent.")
+                    String point,
+            @Parameters(index = "1..*", paramLabel = "<table>", description = SourceArguments.TABLES) @Nullable
+                    List<String> tables)
+            throws Exception {
+        return run(source, target, tables, checkpoints -> checkpoints.moveTo(point, takeOver));
+    }
+
+    @Command(
+            name = "snapshot-again",
+            description = "Makes the consumer copy a table again.",
+            footer = {
+                "",
+                WHERE,
+                SAME,
+                "",
+                "Example:",
+                "  mssql-cdc checkpoint snapshot-again dbo.orders 'dbo.*' \\",
+                EXAMPLE
+            })
+    int snapshotAgain(
+            @Mixin SourceArguments source,
+            @Mixin TargetArguments target,
+            @CommandLine.Option(names = "--take-over", description = TAKE_OVER) boolean takeOver,
+            @Parameters(index = "0", paramLabel = "<table to copy>", description = "One of the consumer's tables.")
+                    String table,
+            @Parameters(index = "1..*", paramLabel = "<table>", description = SourceArguments.TABLES) @Nullable
+                    List<String> tables)
+            throws Exception {
+        return run(source, target, tables, checkpoints -> checkpoints.snapshotAgain(table, takeOver));
+    }
+
+    @Command(
+            name = "pass-gap",
+            description = "Gets the consumer past the gap that has stopped it.",
+            footer = {"", WHERE, SAME, "", "Example:", "  mssql-cdc checkpoint pass-gap snapshot 'dbo.*' \\", EXAMPLE})
+    int passGap(
+            @Mixin SourceArguments source,
+            @Mixin TargetArguments target,
+            @CommandLine.Option(names = "--take-over", description = TAKE_OVER) boolean takeOver,
+            @Parameters(
+                            index = "0",
+                            paramLabel = "snapshot|skip",
+                            description = "Copy the tables again, or go on without the changes.")
+                    String how,
+            @Parameters(index = "1..*", paramLabel = "<table>", description = SourceArguments.TABLES) @Nullable
+                    List<String> tables)
+            throws Exception {
+        return run(source, target, tables, checkpoints -> checkpoints.passGap(how, takeOver));
+    }
+
+    private int run(SourceArguments source, TargetArguments target, @Nullable List<String> tables, @Nullable Edit edit)
+            throws Exception {
+        source.refuse("manageCaptureInstances");
+        boolean inFile = source.options().containsKey("checkpointFile");
+        if (inFile == (target.url != null || source.options().containsKey("checkpointTable"))) {
+            throw source.mistake(WHERE);
+        }
+        Map<String, Object> defaults = inFile ? Map.of() : Map.of("checkpointTable", TargetArguments.CHECKPOINT_TABLE);
+        try (CamelContext context = SourceArguments.newContext()) {
+            MssqlCdcEndpoint endpoint = edit == null && (inFile || target.url != null)
+                    ? source.withoutConnection(context, defaults)
+                    : source.endpoint(context, terminal, Objects.requireNonNullElse(tables, List.of()), defaults);
+            if (target.url != null) {
+                endpoint.getConfiguration()
+                        .setCheckpointDataSource(target.open(
+                                source,
+                                terminal,
+                                edit == null ? TargetArguments.Access.READ : TargetArguments.Access.WRITE));
+            }
+            StoredCheckpoints checkpoints = new StoredCheckpoints(endpoint);
+            if (edit != null) {
+                edit.apply(checkpoints);
+                terminal.tell("Saved. The consumer goes on from this at its next start.");
+            }
+            print(checkpoints.read(), source.json);
+        }
+        return MssqlCdcCommand.OK;
+    }
+
+    private void print(Map<String, CheckpointSummary> checkpoints, boolean json) throws IOException {
+        if (json) {
+            terminal.printJson(checkpoints);
+            return;
+        }
+        checkpoints.forEach((name, checkpoint) -> {
+            List<List<String>> rows = new ArrayList<>();
+            rows.add(List.of("checkpoint", name));
+            checkpoint.toMap().forEach((field, value) -> rows.add(List.of("  " + field, String.valueOf(value))));
+            terminal.printTable(rows);
+        });
+    }
+}

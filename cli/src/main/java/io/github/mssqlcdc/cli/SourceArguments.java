@@ -1,0 +1,103 @@
+package io.github.mssqlcdc.cli;
+
+import io.github.mssqlcdc.MssqlCdcEndpoint;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.util.StringHelper;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The arguments that every command has, and the endpoint that they describe. */
+final class SourceArguments {
+    static final String TABLES = "As in the URI: dbo.orders, 'dbo.*' or, by default, '*'.";
+
+    @Spec(Spec.Target.MIXEE)
+    @Nullable
+    CommandSpec command;
+
+    @CommandLine.Option(
+            names = "--url",
+            paramLabel = "<jdbc-url>",
+            description = "The source: 'jdbc:sqlserver://host:1433;databaseName=shop'.")
+    @Nullable
+    String url;
+
+    @CommandLine.Option(
+            names = "--user",
+            description = "Its login. The password comes from MSSQL_PASSWORD, or is asked for.")
+    @Nullable
+    String user;
+
+    @CommandLine.Option(names = "--json", description = "Prints JSON.")
+    boolean json;
+
+    static CamelContext newContext() {
+        CamelContext context = new DefaultCamelContext();
+        context.start();
+        return context;
+    }
+
+    /** The endpoint's options on the command line. */
+    Map<String, Object> options() {
+        return EndpointOptions.given(Objects.requireNonNull(command));
+    }
+
+    ParameterException mistake(String message) {
+        return new ParameterException(Objects.requireNonNull(command).commandLine(), message);
+    }
+
+    /** Refuses the options that a command has to set itself. */
+    void refuse(String... names) {
+        Stream.of(names).filter(options()::containsKey).findFirst().ifPresent(name -> {
+            throw mistake("This command does not take --" + StringHelper.camelCaseToDash(name) + ".");
+        });
+    }
+
+    /** @param defaults for the options that the command line does not give */
+    MssqlCdcEndpoint endpoint(
+            CamelContext context, Terminal terminal, List<String> tables, Map<String, Object> defaults)
+            throws Exception {
+        if (url == null) {
+            throw mistake("Give the source database with --url.");
+        }
+        if (tables.stream().anyMatch(table -> table.toLowerCase(Locale.ROOT).matches("(?s).*(jdbc:|password=).*"))) {
+            throw mistake("A URL stands among the tables. It belongs after --url or --to, in quotes.");
+        }
+        MssqlCdcEndpoint endpoint = withoutConnection(context, defaults);
+        endpoint.setTables(tables.isEmpty() ? "*" : String.join(",", tables));
+        endpoint.getConfiguration().setJdbcUrl(url);
+        endpoint.getConfiguration().setUsername(user);
+        endpoint.getConfiguration().setPassword(password(terminal, url));
+        return endpoint;
+    }
+
+    MssqlCdcEndpoint withoutConnection(CamelContext context, Map<String, Object> defaults) throws Exception {
+        Map<String, Object> options = new HashMap<>(defaults);
+        options.putAll(options());
+        return (MssqlCdcEndpoint) context.getComponent("mssql-cdc").createEndpoint("mssql-cdc:tables", options);
+    }
+
+    private @Nullable String password(Terminal terminal, String jdbcUrl) {
+        if (Pattern.compile("(?i);\\s*password\\s*=").matcher(jdbcUrl).find()) {
+            return null;
+        }
+        if (user == null) {
+            return terminal.environment().get("MSSQL_PASSWORD");
+        }
+        String password = terminal.password("MSSQL_PASSWORD", user);
+        if (password == null) {
+            throw mistake("Set MSSQL_PASSWORD, because there is no terminal to ask on.");
+        }
+        return password;
+    }
+}

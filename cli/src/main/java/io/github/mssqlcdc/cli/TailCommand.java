@@ -1,0 +1,80 @@
+package io.github.mssqlcdc.cli;
+
+import io.github.mssqlcdc.MssqlCdcEndpoint;
+import io.github.mssqlcdc.change.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Processor;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "tail",
+        description =
+                "Prints changes as they are captured, from now on, until Ctrl-C. With --json, one envelope per line.",
+        footer = {
+            "",
+            EndpointOptions.HELP,
+            "With --checkpoint-file it goes on where it stopped.",
+            "",
+            "Example:",
+            "  mssql-cdc tail --url 'jdbc:sqlserver://host;databaseName=shop' --user reader dbo.orders \\",
+            "    --start-from earliest --stop-at caughtUp --json"
+        })
+final class TailCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    SourceArguments source = new SourceArguments();
+
+    @Parameters(paramLabel = "<table>", description = SourceArguments.TABLES)
+    List<String> tables = new ArrayList<>();
+
+    TailCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        source.refuse("groupBy", "concurrency");
+        boolean asText = source.json || source.options().containsKey("bodyFormat");
+        Map<String, Object> defaults =
+                new HashMap<>(Map.of("startFrom", "latest", "bodyFormat", asText ? "json" : "map"));
+        if (!source.options().containsKey("checkpointFile") && !source.options().containsKey("checkpointTable")) {
+            defaults.put("checkpointFile", temporaryCheckpoint().toString());
+        }
+        Processor printer = asText
+                ? exchange -> terminal.print(exchange.getMessage().getBody(String.class))
+                : new ChangePrinter(terminal);
+        try (CamelContext context = SourceArguments.newContext()) {
+            MssqlCdcEndpoint endpoint = source.endpoint(context, terminal, tables, defaults);
+            String database = RunningRoute.databaseOf(endpoint);
+            RunningRoute route = new RunningRoute(
+                    endpoint,
+                    steps -> steps.process(printer).process(exchange -> {
+                        if (terminal.out().checkError()) {
+                            throw new SetupException("The output is closed.");
+                        }
+                    }));
+            terminal.tell("Following " + endpoint.getTables() + " of database " + database + ".");
+            route.await(terminal::tell, control -> {});
+        }
+        return MssqlCdcCommand.OK;
+    }
+
+    private static Path temporaryCheckpoint() throws IOException {
+        Path directory = Files.createTempDirectory("mssql-cdc");
+        Path file = directory.resolve("checkpoint");
+        List.of(directory, file, directory.resolve("checkpoint.lock"))
+                .forEach(path -> path.toFile().deleteOnExit());
+        return file;
+    }
+}

@@ -1,0 +1,90 @@
+package io.github.mssqlcdc.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a command reads and writes. Results go to the output, and all else to the error stream.
+ *
+ * @param console null unless a person is at the keyboard
+ */
+public record Terminal(
+        PrintWriter out,
+        PrintWriter err,
+        Map<String, String> environment,
+        @Nullable Console console) {
+    // What could move the cursor, or turn the text around.
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028-\\u202E\\u2066-\\u2069]");
+
+    /** That of this process, in UTF-8. */
+    public static Terminal system() {
+        return new Terminal(writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), System.console());
+    }
+
+    private static PrintWriter writer(FileDescriptor descriptor) {
+        return new PrintWriter(new FileOutputStream(descriptor), true, StandardCharsets.UTF_8);
+    }
+
+    /** Writes control characters as JSON would, so JSON stays JSON. */
+    static String escape(String text) {
+        return CONTROL.matcher(text)
+                .replaceAll(control ->
+                        "\\\\u" + HexFormat.of().toHexDigits(control.group().charAt(0)));
+    }
+
+    void print(String line) {
+        out.println(escape(line));
+    }
+
+    void printLines(String text) {
+        text.lines().forEach(this::print);
+    }
+
+    void printJson(Object value) throws IOException {
+        print(new ObjectMapper().writeValueAsString(value));
+    }
+
+    /** The first row is the heading. */
+    void printTable(List<List<String>> rows) {
+        int[] widths = new int[rows.get(0).size()];
+        rows.forEach(row -> Arrays.setAll(
+                widths, i -> Math.max(widths[i], escape(row.get(i)).length())));
+        for (List<String> row : rows) {
+            out.println(IntStream.range(0, widths.length)
+                    .mapToObj(i -> String.format("%-" + widths[i] + "s", escape(row.get(i))))
+                    .collect(Collectors.joining("  "))
+                    .stripTrailing());
+        }
+    }
+
+    void tell(String text) {
+        text.lines().forEach(line -> err.println(escape(line)));
+    }
+
+    /** From a variable or, failing that, from the keyboard; null if neither is there. */
+    @Nullable
+    String password(String variable, String user) {
+        String set = environment.get(variable);
+        char[] typed = set != null || console == null ? null : console.readPassword("Password of %s: ", escape(user));
+        return typed == null ? set : new String(typed);
+    }
+
+    /** The environment holds passwords. */
+    @Override
+    public String toString() {
+        return "Terminal";
+    }
+}

@@ -1,0 +1,109 @@
+package io.github.mssqlcdc.cli;
+
+import io.github.mssqlcdc.options.Durations;
+import io.github.mssqlcdc.replica.Verification;
+import io.github.mssqlcdc.replica.Verifier;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "verify",
+        description = "Compares a replica with its source by key, while both are being written.",
+        footer = {
+            "",
+            EndpointOptions.HELP,
+            "Exit codes: 0 equal, 1 rows differ or it failed, 3 no row is proven wrong but some stayed undecided.",
+            "",
+            "Example:",
+            "  mssql-cdc verify --url 'jdbc:sqlserver://host;databaseName=shop' --user reader --to jdbc:duckdb:shop.duckdb"
+        })
+final class VerifyCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    SourceArguments source = new SourceArguments();
+
+    @Mixin
+    TargetArguments target = new TargetArguments();
+
+    @Mixin
+    LayoutArguments layout = new LayoutArguments();
+
+    @Parameters(paramLabel = "<table>", description = SourceArguments.TABLES)
+    List<String> tables = new ArrayList<>();
+
+    @CommandLine.Option(
+            names = "--timeout",
+            paramLabel = "<time>",
+            description = "The longest wait for rows that are undecided. Default: 6m.")
+    String timeout = "6m";
+
+    VerifyCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        Duration wait = Durations.parse("--timeout", timeout, TimeUnit.SECONDS);
+        Verification result;
+        try (CamelContext context = SourceArguments.newContext()) {
+            result = new Verifier(
+                            source.endpoint(context, terminal, tables, Map.of()),
+                            layout.endpoint(context, target.open(source, terminal, TargetArguments.Access.READ)))
+                    .verify(wait);
+        }
+        if (source.json) {
+            terminal.printJson(result);
+        } else {
+            print(result);
+        }
+        return result.isEqual()
+                ? MssqlCdcCommand.OK
+                : result.differs() ? MssqlCdcCommand.FAILED : MssqlCdcCommand.UNDECIDED;
+    }
+
+    private void print(Verification result) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("TABLE", "ROWS", "MISSING", "EXTRA", "DIFFERING", "UNDECIDED"));
+        for (Verification.Table table : result.tables()) {
+            rows.add(Stream.of(
+                            table.name(),
+                            table.rows(),
+                            table.missing(),
+                            table.extra(),
+                            table.differing(),
+                            table.undecided())
+                    .map(String::valueOf)
+                    .toList());
+        }
+        terminal.printTable(rows);
+        for (Verification.Table table : result.tables()) {
+            if (!table.isEqual()) {
+                terminal.print("");
+                terminal.print(table.name() + ": " + Objects.requireNonNullElse(table.note(), ""));
+                table.examples()
+                        .forEach(example -> terminal.print(String.format(
+                                "  %-10s%s", example.kind().name().toLowerCase(Locale.ROOT), example.key())));
+            }
+        }
+        terminal.print("");
+        terminal.print(
+                result.isEqual()
+                        ? "The replica equals the source."
+                        : result.differs()
+                                ? "The replica differs. To repair a table, copy it again: mssql-cdc checkpoint snapshot-again."
+                                : "No row is proven wrong, but not all are proven right.");
+    }
+}

@@ -1,0 +1,5 @@
+/** The mssql-cdc command. */
+@NullMarked
+package io.github.mssqlcdc.cli;
+
+import org.jspecify.annotations.NullMarked;
