@@ -7,7 +7,6 @@ import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.monitor.CheckpointSummary;
 import io.github.mssqlcdc.options.Names;
-import io.github.mssqlcdc.options.OptionValues;
 import io.github.mssqlcdc.source.OperatorCommands;
 import io.github.mssqlcdc.source.StartPoint;
 import io.github.mssqlcdc.sqlserver.ServerErrors;
@@ -65,8 +64,7 @@ public final class StoredCheckpoints {
         edit((commands, checkpoint) -> commands.moveTo(checkpoint, start), takeOver);
     }
 
-    public void passGap(String how, boolean takeOver) throws InterruptedException {
-        GapPolicy policy = OptionValues.choice("pass-gap", how, new GapPolicy[] {GapPolicy.SNAPSHOT, GapPolicy.SKIP});
+    public void passGap(GapPolicy policy, boolean takeOver) throws InterruptedException {
         edit(
                 (commands, checkpoint) -> {
                     try {
@@ -101,7 +99,7 @@ public final class StoredCheckpoints {
         try (SourceAccess access = new SourceAccess(endpoint)) {
             OperatorCommands commands = new OperatorCommands(access.source(), access.reading());
             commands.requireOwn(saved);
-            return operation.apply(commands, saved);
+            return OperatorCommands.withoutNewTables(saved, operation.apply(commands, saved));
         }
     }
 }

@@ -22,7 +22,7 @@ public interface CheckpointStore extends AutoCloseable {
         return false;
     }
 
-    /** Throws {@code HaltException} if another consumer has taken over. Only called where there is a lease. */
+    /** Throws {@code HaltException} if another consumer has taken over. */
     default void confirm() {}
 
     /** Whether the checkpoint was taken over from a consumer that may still be running. */

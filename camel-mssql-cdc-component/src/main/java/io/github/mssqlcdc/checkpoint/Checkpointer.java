@@ -4,6 +4,7 @@ import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.support.Clock;
 import io.github.mssqlcdc.support.Savepoints;
+import io.github.mssqlcdc.support.Throttle;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -26,6 +27,8 @@ public final class Checkpointer {
     private final Clock clock;
     private final @Nullable Lease lease;
     private final Duration overdueAfter;
+    // Each transaction is fenced, but an idle consumer has none.
+    private final Throttle ownerChecks;
 
     private volatile @Nullable Checkpoint done;
     private volatile @Nullable Checkpoint saved;
@@ -43,6 +46,7 @@ public final class Checkpointer {
         this.interval = interval;
         this.errors = errors;
         this.clock = clock;
+        this.ownerChecks = new Throttle(clock, Lease.DURATION);
         this.lease = store.needsLease() ? new Lease(clock) : null;
         Duration late = interval.isZero() ? interval : interval.plus(GRACE);
         this.overdueAfter = lease == null ? late : Collections.min(List.of(late, Lease.DURATION));
@@ -237,7 +241,7 @@ public final class Checkpointer {
                 saved = null;
                 store.save(checkpoint);
                 saved = checkpoint;
-            } else if (lease != null) {
+            } else if (lease != null || (isTransacted() && ownerChecks.tryAcquire())) {
                 store.confirm();
             }
             if (lease != null) {

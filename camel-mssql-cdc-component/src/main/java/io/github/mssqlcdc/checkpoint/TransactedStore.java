@@ -129,6 +129,11 @@ final class TransactedStore implements CheckpointStore {
     }
 
     @Override
+    public void confirm() {
+        records.confirm();
+    }
+
+    @Override
     public void close() {
         records.close();
     }

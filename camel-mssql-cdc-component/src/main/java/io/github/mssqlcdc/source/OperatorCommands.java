@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Works out the checkpoint that an operator's command leads to. Each throws, and changes nothing, if it cannot be done. */
 public final class OperatorCommands {
@@ -33,6 +35,10 @@ public final class OperatorCommands {
                 .orElseThrow(() ->
                         new SetupException(name + " is not one of this endpoint's tables: " + catalog.describe() + "."))
                 .id();
+        if (checkpoint.tables().stream()
+                .noneMatch(table -> table.id() == id && table.membership() != TableState.Membership.LEFT)) {
+            throw new SetupException("The consumer has not begun to read " + name + ".");
+        }
         return checkpoint.withSnapshot(table -> table.id() == id, TableState.PendingSnapshot.REPEAT);
     }
 
@@ -42,6 +48,18 @@ public final class OperatorCommands {
         GapDetector gaps = new GapDetector(source, once, new ChangeSequencer(once));
         Checkpoint sameDatabase = gaps.checkIdentity(checkpoint);
         return gaps.checkTables(gaps.checkHistory(sameDatabase, source.newest(), true), source.catalog());
+    }
+
+    /** Leaves it to the consumer whether a table that it has never seen joins, and with a snapshot. */
+    public static Checkpoint withoutNewTables(Checkpoint before, Checkpoint after) {
+        Set<Integer> ids = before.tables().stream().map(TableState::id).collect(Collectors.toSet());
+        Set<Integer> names =
+                before.tables().stream().map(table -> table.name().hash()).collect(Collectors.toSet());
+        return after.withTables(after.tables().stream()
+                .filter(table -> table.isFormerName()
+                        || ids.contains(table.id())
+                        || names.contains(table.name().hash()))
+                .toList());
     }
 
     /** A first start at that point, but for the pending snapshots. A new epoch keeps the ids in order after a rewind. */
@@ -89,11 +107,15 @@ public final class OperatorCommands {
                 throw new SetupException(
                         "The consumer of this checkpoint also reads " + name + ". Give the tables that it has.");
             }
-            if (excluded.getOrDefault(table.id(), table.excluded()).size()
-                    < table.excluded().size()) {
+            if (!columnIds(excluded.getOrDefault(table.id(), table.excluded()))
+                    .containsAll(columnIds(table.excluded()))) {
                 throw new SetupException("The consumer of this checkpoint excludes columns of " + name
                         + ". Give the excludeColumns that it has.");
             }
         }
+    }
+
+    private static List<Integer> columnIds(List<ExcludedColumn> columns) {
+        return columns.stream().map(ExcludedColumn::id).toList();
     }
 }

@@ -84,26 +84,32 @@ final class Progress {
     /**
      * How far a table has got.
      *
-     * @param eventIds of its last change and its last snapshot's event, in the newest epoch
+     * @param lastChange the id of its last change in the newest epoch; empty if there is none
+     * @param lastSnapshot likewise of a snapshot's event
+     * @param isCopying whether its snapshot is under way or, if it has had no row, that of any table
      */
-    record Reached(List<String> eventIds, boolean isCopying) {}
+    record Reached(String lastChange, String lastSnapshot, boolean isCopying) {}
 
     static Reached reached(Sql sql, Names names, TableSchema source) {
         if (sql.dialect().describe(sql, Names.OWN_SCHEMA, "positions") == null) {
-            return new Reached(List.of(), false);
+            return new Reached("", "", false);
         }
         Object[] table = {names.target(source.table()), source.database()};
-        return new Reached(
-                sql
-                        .list(
-                                "SELECT last_change, last_snapshot FROM " + names.own("positions") + OF_TABLE
-                                        + " ORDER BY epoch DESC LIMIT 1",
-                                row -> List.of(row.getString(1), row.getString(2)),
-                                table)
-                        .stream()
-                        .findFirst()
-                        .orElse(List.of()),
-                sql.exists("SELECT 1 FROM " + names.own("tables") + OF_TABLE + " AND copying", table));
+        boolean copying =
+                sql.exists("SELECT 1 FROM " + names.own("tables") + OF_TABLE + " AND used <> 'RESERVED'", table)
+                        ? sql.exists("SELECT 1 FROM " + names.own("tables") + OF_TABLE + " AND copying", table)
+                        : sql.exists(
+                                "SELECT 1 FROM " + names.own("tables") + " WHERE source_database = ? AND copying",
+                                source.database());
+        return sql
+                .list(
+                        "SELECT last_change, last_snapshot FROM " + names.own("positions") + OF_TABLE
+                                + " ORDER BY epoch DESC LIMIT 1",
+                        row -> new Reached(row.getString(1), row.getString(2), copying),
+                        table)
+                .stream()
+                .findFirst()
+                .orElse(new Reached("", "", copying));
     }
 
     /** Whether a snapshot has written rows and not ended. Verification then calls no row wrong. */

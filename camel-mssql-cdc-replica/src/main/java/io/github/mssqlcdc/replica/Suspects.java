@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Suspects {
     private static final int EXAMPLES = 10;
     // A state's place is the text of its position. These two sort before and after any.
-    private static final String FIRST_READ = "''";
+    private static final String FIRST_READ = "";
     private static final String NEVER_APPLIED = "g";
 
     private final Sql sql;
@@ -35,6 +35,7 @@ final class Suspects {
     private final String prefix = "verify_" + UUID.randomUUID().toString().substring(0, 8);
     private final String keys = prefix + "_keys";
     private final String states = prefix + "_states";
+    private final String staged = prefix + "_staged";
     private final String verdicts = prefix + "_verdicts";
 
     /** @param respellsUnseen whether a change of a key's case or trailing spaces comes without the old spelling */
@@ -51,15 +52,17 @@ final class Suspects {
                 + ", place text, is_recent boolean, digest text)");
     }
 
-    void addSourceRows(List<@Nullable Object[]> rows) {
+    /** @param mayVanish the rows that can never be called missing */
+    void addSourceRows(List<@Nullable Object[]> rows, Predicate<@Nullable Object[]> mayVanish) {
         if (!rows.isEmpty()) {
             Input<Keyed> input = new Input<>(
                     sql.dialect(),
                     rows.stream().map(row -> new Keyed(table.keyOf(row), row)).toList());
             String key = String.join(", ", table.addKey(input, Keyed::key));
+            String place = input.add(TargetType.TEXT, row -> mayVanish.test(row.values) ? NEVER_APPLIED : FIRST_READ);
             String digest = digests.ofSource(input, Keyed::values);
             sql.update(
-                    "INSERT INTO " + states + " SELECT " + key + ", " + FIRST_READ + ", true, " + digest + " FROM "
+                    "INSERT INTO " + states + " SELECT " + key + ", " + place + ", true, " + digest + " FROM "
                             + input.table(),
                     input.parameters());
         }
@@ -76,8 +79,9 @@ final class Suspects {
                 rows -> "SELECT " + each(i -> "COALESCE(s.k" + i + ", r.k" + i + ") AS k" + i, ", ")
                         + ", s.place, s.is_recent, s.digest FROM " + states + " AS s FULL JOIN " + rows + " AS r ON "
                         + same("s", "r") + " WHERE s.digest IS DISTINCT FROM r.digest");
-        sql.update("UPDATE " + states + " SET place = " + FIRST_READ + ", is_recent = true WHERE place IS NULL");
+        sql.update("UPDATE " + states + " SET place = '" + FIRST_READ + "', is_recent = true WHERE place IS NULL");
         replace(keys, "SELECT " + key("s") + " FROM " + states + " AS s");
+        replace(staged, "SELECT * FROM " + states + " WHERE false");
         return sql.list("SELECT COUNT(*) FROM " + keys, row -> row.getLong(1)).get(0);
     }
 
@@ -88,14 +92,19 @@ final class Suspects {
                         + same("k", "r"));
     }
 
-    /** Forgets each key whose row was in a state that the source has had since the first read. */
+    /** Takes the staged changes of its keys in, with one join. Then forgets each key whose row was in a state that the source has had since the first read. */
     void clearMatches() {
+        sql.update("ANALYZE " + staged);
+        sql.update("INSERT INTO " + states + " SELECT " + key("k") + ", s.place, s.is_recent, CASE WHEN "
+                + same("k", "s") + " THEN s.digest END FROM " + staged + " AS s JOIN " + keys + " AS k ON "
+                + each(i -> folded(i, "k.k" + i) + " = " + folded(i, "s.k" + i), " AND "));
+        sql.update("TRUNCATE " + staged);
         sql.update("DELETE FROM " + keys + " AS k WHERE EXISTS (SELECT 1 FROM " + states + " AS s WHERE "
                 + same("k", "s") + " AND s.is_recent AND COALESCE(s.digest, '') = COALESCE(k.digest, ''))");
     }
 
     /** @param start a change up to here tells only that its key may be behind */
-    void addChanges(List<ChangeRow> changes, Position start) {
+    void stageChanges(List<ChangeRow> changes, Position start) {
         if (changes.isEmpty()) {
             return;
         }
@@ -118,12 +127,8 @@ final class Suspects {
         String digest =
                 digests.ofSource(input, write -> write.deletes() || !isKnown.test(write) ? null : write.values());
         sql.update(
-                "INSERT INTO " + states + " SELECT " + key("k") + ", " + place + ", " + recent + ", CASE WHEN " + exists
-                        + " AND "
-                        + each(i -> "k.k" + i + " = " + key.get(i), " AND ") + " THEN " + digest + " END FROM "
-                        + input.table()
-                        + " JOIN " + keys + " AS k ON "
-                        + each(i -> folded(i, "k.k" + i) + " = " + folded(i, key.get(i)), " AND "),
+                "INSERT INTO " + staged + " SELECT " + String.join(", ", key) + ", " + place + ", " + recent
+                        + ", CASE WHEN " + exists + " THEN " + digest + " END FROM " + input.table(),
                 input.parameters());
     }
 
@@ -198,7 +203,7 @@ final class Suspects {
 
     /** A pool would keep them. */
     void drop() {
-        Stream.of(keys, states, verdicts).forEach(name -> sql.update("DROP TABLE IF EXISTS " + name));
+        Stream.of(keys, states, staged, verdicts).forEach(name -> sql.update("DROP TABLE IF EXISTS " + name));
     }
 
     private String key(String alias) {

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.replica;
 
 import io.github.mssqlcdc.SourceAccess;
 import io.github.mssqlcdc.change.ChangeRow;
+import io.github.mssqlcdc.change.ColumnType;
 import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
@@ -10,10 +11,12 @@ import io.github.mssqlcdc.source.Catalog;
 import io.github.mssqlcdc.source.Chunk;
 import io.github.mssqlcdc.source.ChunkReader;
 import io.github.mssqlcdc.source.TableSnapshot;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,7 +38,7 @@ final class TableComparison {
     private Position start;
     private @Nullable Position logged;
     private Position applied;
-    private boolean beingCopied;
+    private Progress.Reached reached = new Progress.Reached("", "", false);
     // Why no suspect can be decided: for good, and for now.
     private @Nullable String obstacle;
     private @Nullable String doubt;
@@ -55,6 +58,7 @@ final class TableComparison {
         LOG.info("Comparing {}.", table.name());
         try {
             Definitions definitions = new Definitions(sql, names, instance.schema(), Set.of());
+            readProgress();
             start = access.source().newest();
             TableSnapshot snapshot = instance.snapshot();
             Chunk<@Nullable Object[]> chunk = snapshot.next(List.of(), PAGE_ROWS, ChunkReader.PAGE_BYTES);
@@ -67,7 +71,7 @@ final class TableComparison {
             suspects = found;
             while (true) {
                 requireWhole(chunk.rows().stream().map(OversizedValue::in));
-                found.addSourceRows(chunk.rows());
+                found.addSourceRows(chunk.rows(), mayVanish());
                 rows += chunk.rows().size();
                 if (chunk.last()) {
                     break;
@@ -98,17 +102,32 @@ final class TableComparison {
         close();
     }
 
-    /** Call before the replica's rows are read, so that they are at least this new. */
-    void readProgress() {
-        Progress.Reached reached = Progress.reached(sql, names, instance.schema());
-        beingCopied = reached.isCopying();
-        applied = reached.eventIds().stream()
+    /** Call before the replica's rows are read, so that they are at least this new. Says whether a snapshot has written since the last call. */
+    boolean readProgress() {
+        String snapshot = reached.lastSnapshot();
+        reached = Progress.reached(sql, names, instance.schema());
+        applied = Stream.of(reached.lastChange(), reached.lastSnapshot())
                 .flatMap(id -> Stream.ofNullable(access.positionOf(id)))
                 .reduce(access.source().beginning(), Position::max);
+        return !snapshot.equals(reached.lastSnapshot());
+    }
+
+    /** Where deletes are unseen, a row that the consumer has yet to read may go without a trace. */
+    private Predicate<@Nullable Object[]> mayVanish() {
+        int column = instance.schema().types().stream()
+                .map(ColumnType::name)
+                .toList()
+                .indexOf("rowversion");
+        Long done = access.source().blindSpot().isEmpty() ? null : applied.version();
+        return row -> done != null
+                && done > 0
+                && column >= 0
+                && row[column] instanceof byte[] version
+                && ByteBuffer.wrap(version).getLong() > done;
     }
 
     boolean isBeingCopied() {
-        return beingCopied;
+        return reached.isCopying();
     }
 
     /** @param reason why nothing can be called wrong in this round; null if it can */
@@ -127,7 +146,7 @@ final class TableComparison {
             do {
                 chunk = changes.next(PAGE_ROWS, ChunkReader.PAGE_BYTES);
                 requireWhole(chunk.rows().stream().map(ChangeRow::oversized));
-                open.addChanges(chunk.rows(), start);
+                open.stageChanges(chunk.rows(), start);
             } while (!chunk.last());
             open.clearMatches();
             doubt = reason == null ? otherDoubt(open) : reason;
@@ -188,10 +207,21 @@ final class TableComparison {
                 count(Verification.Kind.DIFFERING),
                 undecided(),
                 suspects == null ? List.of() : suspects.examples(),
-                obstacle != null || undecided() == 0
-                        ? obstacle
-                        : Objects.requireNonNullElse(
-                                doubt, "The replica has not applied the latest changes of those rows."));
+                note());
+    }
+
+    private @Nullable String note() {
+        if (obstacle != null) {
+            return obstacle;
+        }
+        if (undecided() > 0) {
+            return Objects.requireNonNullElse(doubt, "The replica has not applied the latest changes of those rows.");
+        }
+        return instance.uncapturedColumns().isEmpty()
+                ? null
+                : "These columns are not captured, so the replica lacks them: "
+                        + String.join(", ", instance.uncapturedColumns())
+                        + ". Capture them, or add them to excludeColumns.";
     }
 
     void close() {

@@ -97,6 +97,11 @@ public final class Verifier {
         int decidedRounds = 0;
         while (true) {
             captured = captured || capture.getAsBoolean();
+            if (sum(tables, table -> table.readProgress() ? 1 : 0) > 0) {
+                // A snapshot may have written what is not captured yet.
+                capture = database.untilCaptured();
+                captured = false;
+            }
             lookAgain(database, tables, captured);
             long left = sum(tables, TableComparison::suspects);
             advancedAt = left < suspects || !captured ? clock.nanos() : advancedAt;
@@ -119,10 +124,12 @@ public final class Verifier {
     }
 
     private static void lookAgain(Source database, List<TableComparison> tables, boolean captured) {
-        tables.forEach(TableComparison::readProgress);
-        String doubt = !captured
-                ? "Capture was not seen to pass the read. Check that it runs; with VIEW DATABASE STATE that is seen at once."
-                : tables.stream().anyMatch(TableComparison::isBeingCopied) ? "A snapshot is under way." : null;
+
+        String doubt = tables.stream().anyMatch(TableComparison::isBeingCopied)
+                ? "A snapshot is under way."
+                : captured
+                        ? null
+                        : "Capture was not seen to pass the read. Check that it runs; with VIEW DATABASE STATE that is seen at once.";
         tables.forEach(table -> table.lookAgain(doubt));
         // After the reads, because cleanup raises its mark and then deletes.
         Catalog now = database.catalog();

@@ -129,8 +129,11 @@ class VerifyTest extends Scenario {
     @Test
     void callsNoRowWrongDuringASnapshot() throws Exception {
         orders(1, 2);
+        table("waiting", "id int PRIMARY KEY");
+        db.execute("INSERT dbo.waiting VALUES (5)");
+        db.awaitCapture();
         start(
-                "orders",
+                "orders,waiting?startFrom=snapshot&maxMessagesPerPoll=2",
                 route -> route.process(exchange -> {
                             if (exchange.getMessage()
                                     .getBody(Map.class)
@@ -147,6 +150,10 @@ class VerifyTest extends Scenario {
 
         assertThat(findings(table)).containsExactly("UNDECIDED {id=2}");
         assertThat(table.note()).isEqualTo("A snapshot is under way.");
+        assertThat(findings(verify("waiting", REPLICA, Duration.ofSeconds(4))
+                        .tables()
+                        .get(0)))
+                .containsExactly("UNDECIDED {id=5}");
     }
 
     @Test
@@ -184,5 +191,15 @@ class VerifyTest extends Scenario {
         db.enableTable("dbo", "orders");
 
         assertThat(findings(verify("orders"))).containsExactly("MISSING {id=1}", "MISSING {id=2}", "MISSING {id=3}");
+    }
+
+    @Test
+    void callsNoTableEqualThatHasAnUncapturedColumn() throws Exception {
+        orders(1);
+        run("orders", REPLICA);
+        db.execute("ALTER TABLE dbo.orders ADD extra int");
+
+        assertThat(verify("orders").note()).contains("not captured", "extra");
+        assertThat(verify("orders?excludeColumns=extra").isEqual()).isTrue();
     }
 }

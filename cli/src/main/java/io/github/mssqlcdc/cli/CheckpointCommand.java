@@ -2,7 +2,9 @@ package io.github.mssqlcdc.cli;
 
 import io.github.mssqlcdc.MssqlCdcEndpoint;
 import io.github.mssqlcdc.StoredCheckpoints;
+import io.github.mssqlcdc.change.GapPolicy;
 import io.github.mssqlcdc.monitor.CheckpointSummary;
+import io.github.mssqlcdc.options.OptionValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Parameters;
         })
 final class CheckpointCommand {
     static final String WHERE =
-            "Give --checkpoint-file, or --checkpoint-table in the source database, or --to for a table in a replica. "
+            "Give --checkpoint-file, or --checkpoint-table in the source database, or --to for a table in another. "
                     + "Among several checkpoints, add --checkpoint-name.";
     private static final String SAME = "Give the consumer's own tables and options. " + EndpointOptions.HELP;
     private static final String EXAMPLE =
@@ -124,7 +126,9 @@ final class CheckpointCommand {
             @Parameters(index = "1..*", paramLabel = "<table>", description = SourceArguments.TABLES) @Nullable
                     List<String> tables)
             throws Exception {
-        return run(source, target, tables, checkpoints -> checkpoints.passGap(how, takeOver));
+        GapPolicy policy = source.understood(
+                () -> OptionValues.choice("pass-gap", how, new GapPolicy[] {GapPolicy.SNAPSHOT, GapPolicy.SKIP}));
+        return run(source, target, tables, checkpoints -> checkpoints.passGap(policy, takeOver));
     }
 
     private int run(SourceArguments source, TargetArguments target, @Nullable List<String> tables, @Nullable Edit edit)
@@ -141,7 +145,7 @@ final class CheckpointCommand {
                     : source.endpoint(context, terminal, Objects.requireNonNullElse(tables, List.of()), defaults);
             if (target.url != null) {
                 endpoint.getConfiguration()
-                        .setCheckpointDataSource(target.open(
+                        .setCheckpointDataSource(target.openForCheckpoint(
                                 source,
                                 terminal,
                                 edit == null ? TargetArguments.Access.READ : TargetArguments.Access.WRITE));

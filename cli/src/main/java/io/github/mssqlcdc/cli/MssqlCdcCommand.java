@@ -80,7 +80,7 @@ public final class MssqlCdcCommand {
                                     : "An argument was not understood.");
             unmatched.printSuggestions(terminal.err());
         } else {
-            terminal.tell(withoutUrl(failure.getMessage()));
+            terminal.tell(String.valueOf(failure.getMessage()).replaceFirst("(?is)('|=)jdbc:.*", "$1jdbc:..."));
         }
         terminal.tell("See " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return USAGE;

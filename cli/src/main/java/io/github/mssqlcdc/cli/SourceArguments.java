@@ -1,11 +1,14 @@
 package io.github.mssqlcdc.cli;
 
 import io.github.mssqlcdc.MssqlCdcEndpoint;
+import io.github.mssqlcdc.SourceAccess;
+import io.github.mssqlcdc.change.SetupException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -56,6 +59,15 @@ final class SourceArguments {
         return new ParameterException(Objects.requireNonNull(command).commandLine(), message);
     }
 
+    /** Parses something of the command line. */
+    <T> T understood(Supplier<T> parser) {
+        try {
+            return parser.get();
+        } catch (SetupException e) {
+            throw mistake(String.valueOf(e.getMessage()));
+        }
+    }
+
     /** Refuses the options that a command has to set itself. */
     void refuse(String... names) {
         Stream.of(names).filter(options()::containsKey).findFirst().ifPresent(name -> {
@@ -78,13 +90,18 @@ final class SourceArguments {
         endpoint.getConfiguration().setJdbcUrl(url);
         endpoint.getConfiguration().setUsername(user);
         endpoint.getConfiguration().setPassword(password(terminal, url));
+        understood(() -> new SourceAccess(endpoint)).close();
         return endpoint;
     }
 
     MssqlCdcEndpoint withoutConnection(CamelContext context, Map<String, Object> defaults) throws Exception {
         Map<String, Object> options = new HashMap<>(defaults);
         options.putAll(options());
-        return (MssqlCdcEndpoint) context.getComponent("mssql-cdc").createEndpoint("mssql-cdc:tables", options);
+        try {
+            return (MssqlCdcEndpoint) context.getComponent("mssql-cdc").createEndpoint("mssql-cdc:tables", options);
+        } catch (SetupException e) {
+            throw mistake(String.valueOf(e.getMessage()));
+        }
     }
 
     private @Nullable String password(Terminal terminal, String jdbcUrl) {

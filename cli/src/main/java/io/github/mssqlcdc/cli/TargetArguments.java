@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.cli;
 
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.sqlserver.ServerUrl;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -38,6 +39,19 @@ final class TargetArguments {
         CREATE
     }
 
+    /** A checkpoint table can also be in another SQL Server database. */
+    DataSource openForCheckpoint(SourceArguments source, Terminal terminal, Access access) {
+        return url != null && url.strip().startsWith("jdbc:sqlserver:")
+                ? ServerUrl.dataSource(url, user, password(terminal))
+                : open(source, terminal, access);
+    }
+
+    private @Nullable String password(Terminal terminal) {
+        return user == null
+                ? terminal.environment().get("REPLICA_PASSWORD")
+                : terminal.password("REPLICA_PASSWORD", user);
+    }
+
     /** Connects once, so that a mistake is told at once. */
     DataSource open(SourceArguments source, Terminal terminal, Access access) {
         String address = Objects.requireNonNullElse(url, "").strip();
@@ -53,10 +67,7 @@ final class TargetArguments {
         DriverManagerDataSource database = new DriverManagerDataSource(address);
         if (!isFile) {
             database.setUsername(user);
-            database.setPassword(
-                    user == null
-                            ? terminal.environment().get("REPLICA_PASSWORD")
-                            : terminal.password("REPLICA_PASSWORD", user));
+            database.setPassword(password(terminal));
         } else if (access == Access.READ) {
             Properties readOnly = new Properties();
             readOnly.setProperty("duckdb.read_only", "true");

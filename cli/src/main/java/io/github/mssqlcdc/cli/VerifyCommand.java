@@ -56,7 +56,7 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Duration wait = Durations.parse("--timeout", timeout, TimeUnit.SECONDS);
+        Duration wait = source.understood(() -> Durations.parse("--timeout", timeout, TimeUnit.SECONDS));
         Verification result;
         try (CamelContext context = SourceArguments.newContext()) {
             result = new Verifier(

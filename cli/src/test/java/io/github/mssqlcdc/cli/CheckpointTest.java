@@ -68,7 +68,7 @@ class CheckpointTest extends Scenario {
 
     @Test
     void refusesTablesOrExclusionsThatAreNotTheConsumers() throws IOException {
-        db.execute("CREATE TABLE dbo.lines (id int PRIMARY KEY)");
+        db.execute("CREATE TABLE dbo.lines (id int PRIMARY KEY, other int)");
         db.enableTable("dbo", "lines");
         String place = place(true);
         tail(place + " --exclude-columns note");
@@ -78,7 +78,25 @@ class CheckpointTest extends Scenario {
                         .expect(1)
                         .err())
                 .contains("also reads dbo.lines");
-        assertThat(run("checkpoint move-to latest" + place).expect(1).err()).contains("excludes columns of dbo.orders");
+        assertThat(run("checkpoint move-to latest --exclude-columns other" + place)
+                        .expect(1)
+                        .err())
+                .contains("excludes columns of dbo.orders");
         assertThat(directory.resolve("checkpoint")).hasContent(before);
+    }
+
+    @Test
+    void leavesANewTableItsFirstSnapshot() throws IOException {
+        String place = place(true) + " --start-from snapshot";
+        tail(place);
+        db.execute("CREATE TABLE dbo.fresh (id int PRIMARY KEY)", "INSERT dbo.fresh VALUES (7)");
+        db.enableTable("dbo", "fresh");
+        db.awaitCapture();
+
+        assertThat(run("checkpoint snapshot-again fresh" + place).expect(1).err())
+                .contains("has not begun to read");
+        run("checkpoint move-to latest" + place).expect(0);
+
+        assertThat(tail(place)).map(change -> change.at("/key/id").asInt()).containsExactly(7);
     }
 }

@@ -38,7 +38,7 @@ class ReplicateTest extends Scenario {
         assertThat(table.get("examples")).hasToString("[{\"kind\":\"DIFFERING\",\"key\":{\"id\":\"1\"}}]");
         assertThat(run("verify --to " + duck()).expect(0).out()).contains("The replica equals the source.");
         assertThat(run("replicate --to " + duck() + " --start-from nowhere")
-                        .expect(1)
+                        .expect(2)
                         .err())
                 .contains("startFrom=nowhere");
     }
