@@ -126,7 +126,7 @@ final class CatalogReader<D extends InstanceDefinition> {
         } else {
             tables.named(List.of(), facts.user(), problems);
         }
-        instances.warning(facts).ifPresent(problems::warn);
+        instances.warning(facts).ifPresent(problems::add);
         if (options.tables().hasWildcard()) {
             reportUncaptured(facts, problems);
         }

@@ -6,7 +6,9 @@ import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.change.UnavailableException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,6 +112,27 @@ final class Progress {
                 .stream()
                 .findFirst()
                 .orElse(new Reached("", "", copying));
+    }
+
+    /** The source tables of a database that have been written under these options, by object id. */
+    static Map<Integer, TableName> written(Sql sql, Names names, String database) {
+        Map<Integer, TableName> tables = new TreeMap<>();
+        if (sql.dialect().describe(sql, Names.OWN_SCHEMA, "positions") != null) {
+            sql
+                    .list(
+                            "SELECT object_id, source_schema, source_table, target FROM " + names.own("tables")
+                                    + " WHERE source_database = ? AND used <> 'RESERVED' AND object_id <> 0",
+                            row -> Map.entry(
+                                    row.getString(4),
+                                    Map.entry(row.getInt(1), new TableName(row.getString(2), row.getString(3)))),
+                            database)
+                    .stream()
+                    .filter(table ->
+                            table.getKey().equals(names.target(table.getValue().getValue())))
+                    .forEach(table -> tables.put(
+                            table.getValue().getKey(), table.getValue().getValue()));
+        }
+        return tables;
     }
 
     /** Whether a snapshot has written rows and not ended. Verification then calls no row wrong. */

@@ -6,6 +6,8 @@ import io.github.mssqlcdc.change.ColumnType;
 import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.change.TableName;
+import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.Catalog;
 import io.github.mssqlcdc.source.Chunk;
@@ -32,6 +34,8 @@ final class TableComparison {
     private final Names names;
     private final Catalog.Table table;
     private final CaptureInstance instance;
+    // Under the name that the replica has it by.
+    private final TableSchema schema;
     private @Nullable Suspects suspects;
     private long rows;
     // Before the table was read; up to where its changes have been; and up to where the replica has them.
@@ -44,12 +48,24 @@ final class TableComparison {
     private @Nullable String doubt;
     private Map<Verification.Kind, Long> counts = Map.of();
 
-    TableComparison(SourceAccess access, Sql sql, Names names, Catalog.Table table) {
+    /** @param lastWrittenAs the replica follows a rename only with the table's next change */
+    TableComparison(SourceAccess access, Sql sql, Names names, Catalog.Table table, @Nullable TableName lastWrittenAs) {
         this.access = access;
         this.sql = sql;
         this.names = names;
         this.table = table;
         this.instance = table.newest();
+        TableSchema now = instance.schema();
+        this.schema = lastWrittenAs == null || lastWrittenAs.equals(now.table())
+                ? now
+                : new TableSchema(
+                        now.database(),
+                        lastWrittenAs,
+                        now.objectId(),
+                        null,
+                        now.fields(),
+                        now.keyIndexes(),
+                        new int[0]);
         this.start = access.source().beginning();
         this.applied = start;
     }
@@ -57,7 +73,7 @@ final class TableComparison {
     void findSuspects() {
         LOG.info("Comparing {}.", table.name());
         try {
-            Definitions definitions = new Definitions(sql, names, instance.schema(), Set.of());
+            Definitions definitions = new Definitions(sql, names, schema, Set.of());
             readProgress();
             start = access.source().newest();
             TableSnapshot snapshot = instance.snapshot();
@@ -105,7 +121,7 @@ final class TableComparison {
     /** Call before the replica's rows are read, so that they are at least this new. Says whether a snapshot has written since the last call. */
     boolean readProgress() {
         String snapshot = reached.lastSnapshot();
-        reached = Progress.reached(sql, names, instance.schema());
+        reached = Progress.reached(sql, names, schema);
         applied = Stream.of(reached.lastChange(), reached.lastSnapshot())
                 .flatMap(id -> Stream.ofNullable(access.positionOf(id)))
                 .reduce(access.source().beginning(), Position::max);
@@ -215,7 +231,9 @@ final class TableComparison {
             return obstacle;
         }
         if (undecided() > 0) {
-            return Objects.requireNonNullElse(doubt, "The replica has not applied the latest changes of those rows.");
+            return Objects.requireNonNullElse(
+                    doubt,
+                    "The replica has not applied the latest changes of the undecided rows. If they were skipped, copy the table again.");
         }
         return instance.uncapturedColumns().isEmpty()
                 ? null

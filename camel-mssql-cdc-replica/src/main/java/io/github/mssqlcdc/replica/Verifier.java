@@ -2,6 +2,7 @@ package io.github.mssqlcdc.replica;
 
 import io.github.mssqlcdc.MssqlCdcEndpoint;
 import io.github.mssqlcdc.SourceAccess;
+import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.source.Catalog;
 import io.github.mssqlcdc.source.Source;
 import io.github.mssqlcdc.support.Clock;
@@ -9,10 +10,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,21 +72,53 @@ public final class Verifier {
             connection.setAutoCommit(true);
             Sql sql = new Sql(connection, Dialect.of(connection), "temporary tables");
             Names names = new Names(sql.dialect(), replica.getConfiguration());
-            List<TableComparison> tables = access.source().catalog().tables().stream()
+            Catalog catalog = access.source().catalog();
+            Map<Integer, TableName> written = Progress.written(
+                    sql, names, access.source().identity().database().textOr(""));
+            List<TableComparison> tables = catalog.tables().stream()
                     .filter(Catalog.Table::isCaptured)
-                    .map(table -> new TableComparison(access, sql, names, table))
+                    .map(table -> new TableComparison(access, sql, names, table, written.get(table.id())))
                     .toList();
             try {
                 tables.forEach(TableComparison::findSuspects);
                 decide(access.source(), tables, timeout);
-                return new Verification(
-                        tables.stream().map(TableComparison::result).toList());
+                return new Verification(Stream.concat(
+                                tables.stream().map(TableComparison::result), abandoned(sql, names, catalog, written))
+                        .toList());
             } finally {
                 tables.forEach(TableComparison::close);
             }
         } catch (SQLException e) {
             throw Sql.withoutValues("temporary tables", e);
         }
+    }
+
+    /** The replica's tables that a wildcard no longer finds, and that would otherwise go stale unseen. */
+    private static Stream<Verification.Table> abandoned(
+            Sql sql, Names names, Catalog catalog, Map<Integer, TableName> written) {
+        Map<Integer, TableName> left = new TreeMap<>(catalog.hasWildcard() ? written : Map.of());
+        left.keySet().removeAll(catalog.others());
+        catalog.tables().forEach(table -> left.remove(table.id()));
+        Set<String> compared =
+                catalog.tables().stream().map(Catalog.Table::name).collect(Collectors.toSet());
+        return left.values().stream()
+                .filter(table -> !compared.contains(table.toString())
+                        && sql.dialect()
+                                        .describe(
+                                                sql,
+                                                names.replica(table).schema(),
+                                                names.replica(table).name())
+                                != null)
+                .map(
+                        table -> new Verification.Table(
+                                table.toString(),
+                                0,
+                                0,
+                                0,
+                                0,
+                                0,
+                                List.of(),
+                                "It was not compared, because the source no longer captures it. Enable it again, or drop or rename it in the replica."));
     }
 
     private void decide(Source database, List<TableComparison> tables, Duration timeout) throws InterruptedException {

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.replica;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -201,5 +202,18 @@ class VerifyTest extends Scenario {
 
         assertThat(verify("orders").note()).contains("not captured", "extra");
         assertThat(verify("orders?excludeColumns=extra").isEqual()).isTrue();
+    }
+
+    @Test
+    void followsARenameAndNamesATableThatIsNoLongerCaptured() throws Exception {
+        orders(1);
+        table("lines", "id int PRIMARY KEY");
+        db.execute("INSERT dbo.lines VALUES (1)");
+        run("dbo.*", REPLICA);
+        db.execute("EXEC sp_rename 'dbo.orders', 'sales'", "EXEC sys.sp_cdc_disable_table N'dbo', N'lines', N'all'");
+
+        assertThat(verify("dbo.*", REPLICA, Duration.ofMinutes(1)).tables())
+                .extracting(Verification.Table::name, Verification.Table::isEqual)
+                .containsExactly(tuple("dbo.sales", true), tuple("dbo.lines", false));
     }
 }

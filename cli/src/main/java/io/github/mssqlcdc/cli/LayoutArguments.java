@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.cli;
 
 import io.github.mssqlcdc.replica.MssqlCdcReplicaEndpoint;
+import io.github.mssqlcdc.replica.ReplicaConfiguration;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,13 @@ final class LayoutArguments {
             description = "A column for the source database's name, so that several can share the tables.")
     @Nullable
     String databaseColumn;
+
+    /** Other tables need a checkpoint of their own. With one for both, each would miss what the other has got. */
+    String checkpointName(String database) {
+        ReplicaConfiguration layout = new ReplicaConfiguration();
+        layout.setSchema(schema);
+        return layout.getSchema() == null ? database : database + "." + layout.getSchema();
+    }
 
     MssqlCdcReplicaEndpoint endpoint(CamelContext context, DataSource database) {
         context.getRegistry().bind(TargetArguments.BEAN, database);

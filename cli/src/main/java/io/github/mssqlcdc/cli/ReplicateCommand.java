@@ -80,7 +80,8 @@ final class ReplicateCommand implements Callable<Integer> {
             pool.setMaximumPoolSize(2);
             MssqlCdcConfiguration options = endpoint.getConfiguration();
             options.setCheckpointDataSource(pool);
-            options.setCheckpointName(Objects.requireNonNullElse(options.getCheckpointName(), database));
+            options.setCheckpointName(
+                    Objects.requireNonNullElse(options.getCheckpointName(), layout.checkpointName(database)));
             MssqlCdcReplicaEndpoint replica = layout.endpoint(context, pool);
             replica.getConfiguration().setHistory(history);
             replica.getConfiguration().setSoftDelete(softDelete);

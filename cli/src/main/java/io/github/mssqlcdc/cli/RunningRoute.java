@@ -74,10 +74,17 @@ final class RunningRoute {
         }
     }
 
+    private static HaltException halt(String reason) {
+        return new HaltException(reason.replace("onGap=", "--on-gap ")
+                .replace(
+                        "operation passGap does either without a restart",
+                        "command checkpoint pass-gap does either once"));
+    }
+
     private static Status.Activity report(Status status, Status.Activity before, Consumer<String> trouble) {
         Status.Activity now = status.activity();
         if (now == Status.Activity.GAP || now == Status.Activity.HALTED) {
-            throw new HaltException(status.reason());
+            throw halt(status.reason());
         }
         if (now == Status.Activity.STOPPED || now == Status.Activity.STARTING) {
             return before;

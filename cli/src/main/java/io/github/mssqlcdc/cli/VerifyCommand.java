@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -92,10 +92,11 @@ final class VerifyCommand implements Callable<Integer> {
         for (Verification.Table table : result.tables()) {
             if (!table.isEqual()) {
                 terminal.print("");
-                terminal.print(table.name() + ": " + Objects.requireNonNullElse(table.note(), ""));
+                terminal.print(table.name());
                 table.examples()
                         .forEach(example -> terminal.print(String.format(
                                 "  %-10s%s", example.kind().name().toLowerCase(Locale.ROOT), example.key())));
+                Optional.ofNullable(table.note()).ifPresent(note -> terminal.printLines("  " + note));
             }
         }
         terminal.print("");

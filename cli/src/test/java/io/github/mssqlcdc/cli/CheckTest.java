@@ -36,12 +36,10 @@ class CheckTest extends Scenario {
                 "EXEC sys.sp_configure 'max text repl size', 65536; RECONFIGURE",
                 "CREATE TABLE dbo.[it's] (id int PRIMARY KEY, body nvarchar(max))");
 
-        String first = run("check dbo.orders,[it's] --sql").expect(1).out();
-        db.execute(first.split("(?m)^GO\\R"));
-        String second = run("check dbo.orders,[it's] --sql").expect(1).out();
-        db.execute(second.split("(?m)^GO\\R"));
+        String script = run("check --sql").expect(1).out();
+        db.execute(script.split("(?m)^GO\\R"));
+        db.execute("INSERT dbo.[it's] VALUES (1, REPLICATE(CAST(N'x' AS nvarchar(max)), 70000))");
 
-        assertThat(first).contains("\nEXEC sp_configure").doesNotContainPattern("(?m)^EXEC.*it''s");
         assertThat(run("check").expect(0).out()).contains("dbo.orders", "dbo.[it's]");
     }
 
@@ -68,6 +66,8 @@ class CheckTest extends Scenario {
     @Test
     void findsAStalledCapture() {
         db.simulator().setAgentRunning(false);
+        assertThat(bare("check --url " + db.jdbcUrl()).expect(1).out())
+                .contains("Problem: SQL Server Agent is stopped");
         db.simulator().advanceClock(Duration.ofHours(1));
 
         assertThat(run("check").expect(1).out()).contains("Problem: Capture has stalled");

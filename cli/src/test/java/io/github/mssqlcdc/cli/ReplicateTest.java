@@ -76,4 +76,14 @@ class ReplicateTest extends Scenario {
             assertThat(run("replicate --until-caught-up" + to).expect(0).out()).contains("Rows copied: 2.");
         }
     }
+
+    @Test
+    void aRunIntoAnotherSchemaTakesNoChangeFromTheFirst() {
+        String replicate = "replicate --until-caught-up --to " + duck();
+        run(replicate).expect(0);
+        change("UPDATE dbo.orders SET note = N'new'");
+
+        assertThat(run(replicate + " --schema other").expect(0).out()).contains("Rows copied: 1.");
+        assertThat(run(replicate).expect(0).out()).contains("Changes applied: 1.");
+    }
 }

@@ -134,8 +134,10 @@ final class CdcInstances implements InstanceCatalog<CdcDefinition> {
         if ((tableId != null && !session.exists(HAS_LARGE_VALUES, tableId)) || Diagnostics.allowsLargeValues(session)) {
             return enable;
         }
-        // A script goes on after an error, so the table is enabled only by the next one.
-        return new Problem(CdcRemedies.LARGE_VALUES + enable.text(), CdcRemedies.ALLOW_LARGE_VALUES);
+        // A script goes on after an error, as on RDS.
+        return new Problem(
+                CdcRemedies.LARGE_VALUES + enable.text(),
+                CdcRemedies.ALLOW_LARGE_VALUES + " IF (" + Diagnostics.LARGEST_VALUE + ") = -1 " + enable.script());
     }
 
     @Override

@@ -22,7 +22,7 @@ final class Diagnostics {
             "SELECT retention FROM msdb.dbo.cdc_jobs WHERE database_id = DB_ID() AND job_type = N'cleanup'";
     private static final String AZURE_RETENTION = "SELECT retention FROM cdc.cdc_jobs WHERE job_type = N'cleanup'";
 
-    private static final String LARGEST_VALUE =
+    static final String LARGEST_VALUE =
             "SELECT CAST(value_in_use AS int) FROM sys.configurations WHERE name LIKE N'max text repl size%'";
 
     private Diagnostics() {}
