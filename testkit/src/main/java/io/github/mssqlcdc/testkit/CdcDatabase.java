@@ -2,6 +2,7 @@ package io.github.mssqlcdc.testkit;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDataSource;
 import io.github.mssqlcdc.testkit.types.Collation;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -18,11 +20,14 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  *
  * <pre>{@code @RegisterExtension final CdcDatabase db = new CdcDatabase();}</pre>
  *
+ * <p>In a static field, a database that is used before the first test, as by Spring's {@code @DynamicPropertySource}, is
+ * kept for all tests.
+ *
  * <p>The database is on a {@link CdcSimulator}, unless the system property {@code mssql.url} holds
  * a sysadmin's JDBC URL of a real server. A failed statement throws {@link IllegalStateException},
  * whose cause is the driver's {@link java.sql.SQLException}.
  */
-public final class CdcDatabase implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
+public final class CdcDatabase implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AutoCloseable {
     /** The {@code applicationName} of this class's own connections. */
     public static final String APPLICATION = "cdc-testkit";
 
@@ -31,6 +36,9 @@ public final class CdcDatabase implements BeforeEachCallback, AfterEachCallback,
     private final String namePrefix;
     private final String collation;
     private volatile @Nullable Open open;
+    private boolean unused = true;
+    private boolean isStatic;
+    private boolean shared;
 
     private record Open(String name, Backend backend) {}
 
@@ -52,13 +60,26 @@ public final class CdcDatabase implements BeforeEachCallback, AfterEachCallback,
     }
 
     @Override
+    public void beforeAll(ExtensionContext context) {
+        isStatic = true;
+    }
+
+    @Override
     public void beforeEach(ExtensionContext context) {
-        create();
+        if (open == null) {
+            create();
+        } else if (isStatic && !shared) {
+            shared = true;
+            // Spring keeps its context for later classes.
+            context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).put(new Object(), this);
+        }
     }
 
     @Override
     public void afterEach(ExtensionContext context) {
-        close();
+        if (!shared) {
+            close();
+        }
     }
 
     public String name() {
@@ -80,6 +101,15 @@ public final class CdcDatabase implements BeforeEachCallback, AfterEachCallback,
     /** Runs the batches in order on one connection, each statement in its own transaction. */
     public void execute(String... batches) {
         client().execute(batches);
+    }
+
+    /**
+     * Runs a script as SSMS or sqlcmd would, in this database whichever it names. It is in UTF-8, or in UTF-16 with a byte order mark.
+     *
+     * @throws IllegalStateException at the first error, with the script's line
+     */
+    public void runScript(Path script) {
+        client().runScript(script);
     }
 
     /** Runs the statements in one transaction, and commits it. */
@@ -133,7 +163,8 @@ public final class CdcDatabase implements BeforeEachCallback, AfterEachCallback,
         }
     }
 
-    private void create() {
+    private synchronized void create() {
+        unused = false;
         String name = namePrefix + "_" + UUID.randomUUID().toString().substring(0, 8);
         String url = System.getProperty(URL_PROPERTY, "");
         Backend backend = url.isBlank()
@@ -155,11 +186,14 @@ public final class CdcDatabase implements BeforeEachCallback, AfterEachCallback,
         return new Client(jdbcUrl());
     }
 
-    private Open current() {
+    private synchronized Open current() {
+        if (unused) {
+            create();
+        }
         Open current = open;
         if (current == null) {
             throw new IllegalStateException(
-                    "The database is not open. Register it with @RegisterExtension, or use CdcDatabase.open()");
+                    "The database is closed. Each test has its own, from its start to its end.");
         }
         return current;
     }

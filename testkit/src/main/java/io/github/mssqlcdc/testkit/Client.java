@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.testkit;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -68,14 +69,27 @@ record Client(String url) {
     private static Connection runAll(Connection connection, String... batches) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             for (String batch : batches) {
-                // The driver raises the error of a later statement only on reaching its result.
-                boolean rows = statement.execute(batch);
-                while (rows || statement.getUpdateCount() != -1) {
-                    rows = statement.getMoreResults();
-                }
+                run(statement, batch);
             }
         }
         return connection;
+    }
+
+    /** The driver raises the error of a later statement only on reaching its result. */
+    static void run(Statement statement, String batch) throws SQLException {
+        boolean rows = statement.execute(batch);
+        while (rows || statement.getUpdateCount() != -1) {
+            rows = statement.getMoreResults();
+        }
+    }
+
+    void runScript(Path file) {
+        connected(connection -> {
+            try (Statement statement = connection.createStatement()) {
+                new SqlScript(file, statement).run();
+            }
+            return connection;
+        });
     }
 
     private <T> T connected(Work<T> work) {

@@ -47,6 +47,7 @@ public final class Catalog {
         private final Map<Integer, Long> identities = new ConcurrentHashMap<>();
         private final List<AliasType> aliases = new ArrayList<>();
         private final Map<Integer, SecurityPolicy> policies = new HashMap<>();
+        private final Map<Integer, SchemaObject> objects = new LinkedHashMap<>();
         private Principals principals = new Principals();
         private Tracking tracking = new Tracking();
         private int lastSchemaId = 4;
@@ -62,6 +63,7 @@ public final class Catalog {
             copy.identities.putAll(identities);
             copy.aliases.addAll(aliases);
             copy.policies.putAll(policies);
+            copy.objects.putAll(objects);
             copy.principals = principals.copy();
             copy.tracking = tracking.copy();
             copy.lastSchemaId = lastSchemaId;
@@ -226,7 +228,8 @@ public final class Catalog {
     }
 
     public void requireUnused(String schema, String name) {
-        if (state.tablesByName.containsKey(key(schema, name))) {
+        if (state.tablesByName.containsKey(key(schema, name))
+                || findObject(new ObjectName(null, schema, name)).isPresent()) {
             throw exists(name);
         }
     }
@@ -244,8 +247,62 @@ public final class Catalog {
     public void remove(Table table) {
         state.tables.remove(table.objectId());
         state.tablesByName.remove(key(table.schema(), table.name()));
+        state.objects.values().removeIf(one -> one.tableId() == table.objectId());
         state.instances.remove(table.objectId());
         state.ddlHistory.removeIf(event -> event.changeTableId() == table.objectId());
+    }
+
+    public List<SchemaObject> objects() {
+        return List.copyOf(state.objects.values());
+    }
+
+    public List<SchemaObject> objectsOf(Table table) {
+        return state.objects.values().stream()
+                .filter(one -> one.tableId() == table.objectId())
+                .toList();
+    }
+
+    /** The foreign keys that lead to a table. */
+    public List<SchemaObject> referencesTo(Table table) {
+        return state.objects.values().stream()
+                .filter(one -> one.rule() instanceof SchemaObject.ForeignKey key && key.parentId() == table.objectId())
+                .toList();
+    }
+
+    public Optional<SchemaObject> findObject(ObjectName name) {
+        return state.objects.values().stream()
+                .filter(one ->
+                        collation.same(one.name(), name.name()) && collation.same(one.schema(), name.schemaOrDefault()))
+                .findFirst();
+    }
+
+    /** Of such an object, or of a primary key. */
+    public Optional<Map.Entry<Integer, String>> findIdAndType(ObjectName name) {
+        return findTable(name).isPresent()
+                ? Optional.empty()
+                : findObject(name)
+                        .map(one -> Map.entry(one.id(), one.type()))
+                        .or(() -> state.tables.values().stream()
+                                .flatMap(table -> table
+                                        .findIndex(name.name(), collation)
+                                        .filter(Index::isPrimaryKey)
+                                        .map(table::idOf)
+                                        .stream())
+                                .findFirst()
+                                .map(id -> Map.entry(id, "PK")));
+    }
+
+    /** The error for a name that is no table. */
+    public SqlError notATable(ObjectName name) {
+        return findObject(name).map(SchemaObject::lacking).orElse(SqlError.invalidObject(name));
+    }
+
+    public void put(SchemaObject object) {
+        state.objects.put(object.id(), object);
+    }
+
+    public void remove(SchemaObject object) {
+        state.objects.remove(object.id());
     }
 
     /** The table {@code cdc.lsn_time_mapping}, which exists while CDC is enabled. */

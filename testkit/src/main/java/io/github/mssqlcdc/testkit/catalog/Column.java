@@ -76,6 +76,10 @@ public record Column(
         return new Column(id, name, type, nullable, generator, newAlias, traits);
     }
 
+    public Column withGenerator(Generator newGenerator) {
+        return new Column(id, name, type, nullable, newGenerator, alias, traits);
+    }
+
     public Column withName(String newName) {
         return new Column(id, newName, type, nullable, generator, alias, traits);
     }

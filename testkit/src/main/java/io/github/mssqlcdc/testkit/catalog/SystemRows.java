@@ -38,7 +38,22 @@ public final class SystemRows {
     }
 
     private void derive(SystemView view) {
+        ObjectRows all = new ObjectRows(catalog, rights);
         switch (view) {
+            case OBJECTS -> all.objects().forEach(this::row);
+            case VIEWS -> all.objects("V").forEach(this::row);
+            case PROCEDURES -> all.objects("P").forEach(this::row);
+            case TRIGGERS -> all.objects("TR").forEach(this::row);
+            case SEQUENCES -> all.objects("SO").forEach(this::row);
+            case FOREIGN_KEYS -> all.objects("F").forEach(this::row);
+            case CHECK_CONSTRAINTS -> all.objects("C").forEach(this::row);
+            case DEFAULT_CONSTRAINTS -> all.objects("D").forEach(this::row);
+            case KEY_CONSTRAINTS -> all.objects("PK", "UQ").forEach(this::row);
+            case IDENTITY_COLUMNS -> all.identityColumns().forEach(this::row);
+            case SYSOBJECTS -> all.sysobjects().forEach(this::row);
+            case SYSDATABASES -> row(catalog.databaseId(), catalog.databaseName());
+            case STANDARD_TABLES -> all.standardTables().forEach(this::row);
+            case STANDARD_COLUMNS -> all.standardColumns().forEach(this::row);
             case DATABASES ->
                 row(
                         catalog.databaseId(),

@@ -35,6 +35,24 @@ public enum SystemView {
       object_id int, index_id int, index_column_id int, column_id int, key_ordinal tinyint,
       is_descending_key bit, is_included_column bit, partition_ordinal tinyint"""),
     PARTITIONS("sys", "object_id int, index_id int, partition_number int, rows bigint"),
+    OBJECTS,
+    VIEWS,
+    PROCEDURES,
+    TRIGGERS,
+    SEQUENCES,
+    FOREIGN_KEYS,
+    CHECK_CONSTRAINTS,
+    DEFAULT_CONSTRAINTS,
+    KEY_CONSTRAINTS,
+    IDENTITY_COLUMNS("sys", "object_id int, name sysname"),
+    SYSOBJECTS("sys", "id int, name sysname, xtype char(2), type char(2), parent_obj int, sysstat smallint"),
+    SYSDATABASES("sys", "dbid smallint, name sysname"),
+    STANDARD_TABLES(
+            "INFORMATION_SCHEMA",
+            "TABLE_NAME sysname, TABLE_SCHEMA sysname, TABLE_CATALOG sysname, TABLE_TYPE varchar(10)"),
+    STANDARD_COLUMNS(
+            "INFORMATION_SCHEMA",
+            "TABLE_NAME sysname, TABLE_SCHEMA sysname, COLUMN_NAME sysname, ORDINAL_POSITION int, DATA_TYPE sysname, IS_NULLABLE varchar(3)"),
     STATS("sys", "object_id int, stats_id int, name sysname"),
     SECURITY_POLICIES("sys", "object_id int, is_enabled bit"),
     SECURITY_PREDICATES(
@@ -61,6 +79,13 @@ public enum SystemView {
     private final String schema;
     private final String columns;
 
+    /** One that lists objects. */
+    SystemView() {
+        this(
+                "sys",
+                "object_id int, name sysname, schema_id int, type char(2), parent_object_id int, is_ms_shipped bit");
+    }
+
     SystemView(String schema, String columns) {
         this.schema = schema;
         this.columns = columns;
@@ -69,7 +94,9 @@ public enum SystemView {
     public static Optional<SystemView> find(ObjectName name, Catalog catalog) {
         Collation collation = catalog.collation();
         return Stream.of(values())
-                .filter(view -> collation.same(view.schema, name.schemaOrDefault())
+                .filter(view -> (collation.same(view.schema, name.schemaOrDefault())
+                                || (view.name().startsWith("SYS")
+                                        && name.schemaOrDefault().equals("dbo")))
                         && collation.same(view.sqlName(), name.name()))
                 .filter(view -> view.exists(name, catalog))
                 .findFirst();
@@ -79,7 +106,8 @@ public enum SystemView {
         if (this == MSDB_CDC_JOBS) {
             return "msdb".equalsIgnoreCase(name.database()) && catalog.isCdcEnabled();
         }
-        return catalog.isLocal(name) && (schema.equals("sys") || catalog.isCdcEnabled());
+        boolean serverWide = (this == DATABASES || this == SYSDATABASES) && "master".equalsIgnoreCase(name.database());
+        return (serverWide || catalog.isLocal(name)) && (!schema.equals("cdc") || catalog.isCdcEnabled());
     }
 
     /** The view as a table, indexed on its first column, on which it is usually joined. */
@@ -105,6 +133,8 @@ public enum SystemView {
     }
 
     private String sqlName() {
-        return name().toLowerCase(Locale.ROOT).replaceFirst("^(cdc|msdb)_", "");
+        return name().startsWith("STANDARD_")
+                ? name().substring("STANDARD_".length())
+                : name().toLowerCase(Locale.ROOT).replaceFirst("^(cdc|msdb)_", "");
     }
 }

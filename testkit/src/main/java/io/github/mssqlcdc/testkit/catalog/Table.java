@@ -71,6 +71,15 @@ public record Table(
         return findColumn(columnName, collation).orElseThrow(() -> SqlError.invalidColumn(columnName));
     }
 
+    public Column column(int columnId) {
+        return columns.get(position(columnId));
+    }
+
+    /** The object id of a key constraint, which lies below those of tables. */
+    int idOf(Index index) {
+        return objectId % 1_000_000 * 100 + index.id();
+    }
+
     /** Where a column stands in a row, or -1 if this version of the table lacks it. */
     public int position(int columnId) {
         for (int i = 0; i < columns.size(); i++) {

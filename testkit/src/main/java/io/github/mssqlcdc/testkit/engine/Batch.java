@@ -12,6 +12,7 @@ import io.github.mssqlcdc.testkit.error.SqlError;
 import io.github.mssqlcdc.testkit.query.Environment;
 import io.github.mssqlcdc.testkit.query.Evaluator;
 import io.github.mssqlcdc.testkit.query.Rows;
+import io.github.mssqlcdc.testkit.tsql.BatchParser;
 import io.github.mssqlcdc.testkit.tsql.Command;
 import io.github.mssqlcdc.testkit.tsql.Command.Access;
 import io.github.mssqlcdc.testkit.tsql.Condition;
@@ -22,11 +23,14 @@ import io.github.mssqlcdc.testkit.types.Datum;
 import io.github.mssqlcdc.testkit.types.Family;
 import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one batch, which share its variables. The first error ends it. */
 final class Batch implements Environment {
@@ -38,6 +42,7 @@ final class Batch implements Environment {
     private final Map<String, Datum> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private boolean readsTable;
     private boolean unrepeatable;
+    private boolean returned;
 
     Batch(Session session, Output output) {
         this.session = session;
@@ -57,16 +62,34 @@ final class Batch implements Environment {
     }
 
     void run(Command command) {
-        if (command instanceof Command.Select select) {
+        if (returned) {
+            return;
+        } else if (command instanceof Command.At statement) {
+            try {
+                run(statement.command());
+            } catch (SqlError e) {
+                throw e.at(statement.line());
+            }
+        } else if (command instanceof Command.Fail fail) {
+            throw new SqlError(fail.number(), fail.message());
+        } else if (command instanceof Command.Return) {
+            returned = true;
+        } else if (command instanceof Command.Try attempt) {
+            attempt(attempt);
+        } else if (command instanceof Command.Dynamic dynamic) {
+            runText(evaluate(dynamic.text()).text());
+        } else if (command instanceof Command.Returning returning) {
+            write(returning.write(), returning.items());
+        } else if (command instanceof Command.Select select) {
             select(select.query());
         } else if (command instanceof Command.Write write) {
-            write(write);
+            write(write, List.of());
         } else if (command instanceof Command.Block block) {
             block.commands().forEach(this::run);
         } else if (command instanceof Command.If choice) {
             run(holds(choice.condition()) ? choice.then() : choice.otherwise());
         } else if (command instanceof Command.While loop) {
-            while (!session.isClosed() && holds(loop.condition())) {
+            while (!returned && !session.isClosed() && holds(loop.condition())) {
                 run(loop.body());
             }
         } else if (command instanceof Command.Declare declaration) {
@@ -79,16 +102,36 @@ final class Batch implements Environment {
         } else if (command instanceof Command.ShowStatistics show) {
             output.rows(catalog().read(() -> statisticsHeader(show)));
         } else if (command instanceof Command.Define define) {
-            requireNoWrites();
+            transaction.commitBeforeDefinition();
             catalog().change(() -> {
                 security().authorize(define.definition());
                 new Definer(database, evaluator).run(define.definition(), define.text());
             });
         } else if (command instanceof Access access) {
-            requireNoWrites();
+            transaction.commitBeforeDefinition();
             catalog().change(() -> security().run(access));
         } else {
             session.control(command);
+        }
+    }
+
+    /** What the simulator lacks is no error of the script, and is not caught. */
+    private void attempt(Command.Try attempt) {
+        try {
+            run(attempt.body());
+        } catch (SqlError e) {
+            if (String.valueOf(e.getMessage()).contains("simulator")) {
+                throw e;
+            }
+            run(attempt.handler());
+        }
+    }
+
+    private void runText(@Nullable String sql) {
+        try {
+            BatchParser.parse(Objects.requireNonNullElse(sql, "")).forEach(new Batch(session, output)::run);
+        } catch (SqlError e) {
+            throw e.withoutLine();
         }
     }
 
@@ -126,10 +169,18 @@ final class Batch implements Environment {
         return new Rows(List.of("Name"), List.of(SqlType.SYSNAME), List.<Object[]>of(new Object[] {show.statistics()}));
     }
 
-    private void write(Command.Write write) {
-        session.rowCount = transaction.write(
-                () -> new Writer(session, evaluator, write.table()).run(write, session.identityInsert));
-        if (!session.noCount && !(write instanceof Command.Truncate)) {
+    private void write(Command.Write write, List<Query.Item> items) {
+        List<Rows> results = new ArrayList<>();
+        session.rowCount = transaction.write(() -> {
+            Writer writer = new Writer(session, evaluator, write.table());
+            int count = writer.run(write, session.identityInsert);
+            if (!items.isEmpty()) {
+                results.add(writer.output(items));
+            }
+            return count;
+        });
+        results.forEach(output::rows);
+        if (results.isEmpty() && !session.noCount && !(write instanceof Command.Truncate)) {
             Verb verb = write instanceof Command.Update
                     ? Verb.UPDATE
                     : write instanceof Command.Delete ? Verb.DELETE : Verb.INSERT;
@@ -145,8 +196,22 @@ final class Batch implements Environment {
         if (name.equals("sp_unprepare")) {
             session.unprepare(new ProcedureCall(name, "@handle", arguments).value("@handle"));
             return;
+        } else if (name.equals("sp_executesql")) {
+            if (arguments.size() != 1) {
+                throw SqlError.unsupported("sp_executesql with parameters in a batch");
+            }
+            runText(arguments.get(0).value().text());
+            return;
+        } else if (name.equals("sp_addtype")) {
+            ProcedureCall type = new ProcedureCall(name, "@typename @phystype @nulltype?", arguments);
+            runText("CREATE TYPE [" + type.text("@typename").replace("]", "]]") + "] FROM " + type.text("@phystype")
+                    + " " + type.optionalText("@nulltype").orElse("").replaceFirst("(?i)nonull", "NOT NULL"));
+            return;
         }
-        requireNoWrites();
+        catalog().read(() -> catalog().findObject(call.procedure())).ifPresent(declared -> {
+            throw declared.lacking();
+        });
+        transaction.commitBeforeDefinition();
         security().authorizeProcedure(name);
         if (name.equals("sp_rename")) {
             catalog()
@@ -165,13 +230,6 @@ final class Batch implements Environment {
             throw SqlError.unsupported("this server option");
         }
         catalog().server().setMaxTextReplSize(value);
-    }
-
-    /** The catalog changes outside transactions, and would wait for this one's locks. */
-    private void requireNoWrites() {
-        if (transaction.hasWritten()) {
-            throw SqlError.unsupported("DDL or a system procedure in a transaction that has changed rows");
-        }
     }
 
     private Security security() {
@@ -203,6 +261,9 @@ final class Batch implements Environment {
             case "@@TRANCOUNT" -> Datum.of(transaction.depth());
             case "@@DBTS" ->
                 new Datum(SqlType.BIGINT, database.rowVersions.last()).cast(SqlType.sized(Kind.BINARY, Long.BYTES));
+            case "@@IDENTITY" -> session.lastIdentity.cast(SqlType.decimal(Kind.NUMERIC, SqlType.MAX_PRECISION, 0));
+            // The first error ends a batch.
+            case "@@ERROR" -> Datum.of(0);
             case "@@ROWCOUNT" -> Datum.of(session.rowCount);
             case "@@VERSION" ->
                 new Datum(

@@ -140,7 +140,7 @@ public final class Database implements AutoCloseable {
         }
         Table table = catalog.findTable(name)
                 .or(() -> SystemView.find(name, catalog).map(view -> views.current(view, rights)))
-                .orElseThrow(() -> SqlError.invalidObject(name));
+                .orElseThrow(() -> catalog.notATable(name));
         rights.require("SELECT", table);
         return table;
     }

@@ -4,6 +4,7 @@ import io.github.mssqlcdc.testkit.catalog.AliasType;
 import io.github.mssqlcdc.testkit.catalog.Catalog;
 import io.github.mssqlcdc.testkit.catalog.Column;
 import io.github.mssqlcdc.testkit.catalog.Index;
+import io.github.mssqlcdc.testkit.catalog.SchemaObject;
 import io.github.mssqlcdc.testkit.catalog.Table;
 import io.github.mssqlcdc.testkit.cdc.ProcedureCall;
 import io.github.mssqlcdc.testkit.error.SqlError;
@@ -20,6 +21,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs CREATE, ALTER, DROP and {@code sp_rename}, under the catalog's exclusive lock. */
@@ -28,12 +30,14 @@ final class Definer {
     private final Catalog catalog;
     private final Collation collation;
     private final Evaluator evaluator;
+    private final ObjectDefiner objects;
 
     Definer(Database database, Evaluator evaluator) {
         this.database = database;
         this.catalog = database.catalog;
         this.collation = catalog.collation();
         this.evaluator = evaluator;
+        this.objects = new ObjectDefiner(database, evaluator);
     }
 
     void run(Definition definition, String text) {
@@ -44,15 +48,23 @@ final class Definer {
         } else if (definition instanceof Definition.CreateTable create) {
             createTable(create.table(), create.elements(), create.partitionColumn());
         } else if (definition instanceof Definition.DropTable drop) {
-            dropTable(drop);
-        } else if (definition instanceof Definition.Add add) {
+            drop.tables().forEach(table -> dropTable(table, drop.ifExists()));
+        } else if (definition instanceof Definition.Declare declared) {
+            objects.declare(declared);
+        } else if (definition instanceof Definition.DropObjects drop) {
+            objects.drop(drop);
+        } else if (definition instanceof Definition.Toggle toggle) {
+            objects.toggle(table(toggle.table()), toggle);
+        } else if (definition instanceof Definition.Add add
+                && catalog.findObject(add.table()).isEmpty()) {
             add(table(add.table()), add.elements(), text);
+            constrain(add.table(), add.elements(), add.validate());
         } else if (definition instanceof Definition.DropColumns drop) {
             dropColumns(table(drop.table()), drop.columns(), text);
         } else if (definition instanceof Definition.AlterColumn alter) {
             alterColumn(table(alter.table()), alter.column(), text);
         } else if (definition instanceof Definition.DropIndex drop) {
-            dropIndex(table(drop.table()), drop.name());
+            dropConstraint(table(drop.table()), drop.name(), drop.ifExists());
         } else if (definition instanceof Definition.AlterDatabase alter) {
             alterDatabase(alter);
         } else if (definition instanceof Definition.TrackTable track) {
@@ -139,11 +151,52 @@ final class Definer {
         }
         database.store.create(table, List.of());
         catalog.put(table);
+        try {
+            constrain(name, elements, false);
+        } catch (SqlError e) {
+            dropTable(name, false);
+            throw e;
+        }
     }
 
-    private void dropTable(Definition.DropTable drop) {
-        if (catalog.findTable(drop.table()).isPresent()) {
-            Table table = table(drop.table());
+    private void constrain(ObjectName name, Definition.Elements elements, boolean validate) {
+        for (Definition.Constraint spec : elements.constraints()) {
+            Table table = table(name);
+            catalog.put(objects.constraint(table, spec, validate));
+            if (spec instanceof Definition.Default fallback) {
+                setDefault(
+                        table,
+                        table.column(fallback.column(), collation),
+                        new Definition.DefaultValue(fallback.value()));
+            }
+        }
+    }
+
+    private void setDefault(Table table, Column column, Definition.DefaultValue value) {
+        if (!column.generator().equals(value)) {
+            migrate(table, table.replace(column.withGenerator(value), now()));
+        }
+    }
+
+    private void dropConstraint(Table table, String name, boolean ifExists) {
+        Optional<SchemaObject> found = catalog.findObject(new ObjectName(null, table.schema(), name));
+        found.ifPresent(catalog::remove);
+        if (found.isPresent() && found.get().rule() instanceof SchemaObject.Default fallback) {
+            setDefault(table, table.column(fallback.columnId()), Definition.DefaultValue.NULL);
+        } else if (found.isEmpty()
+                && (!ifExists || table.findIndex(name, collation).isPresent())) {
+            dropIndex(table, name);
+        }
+    }
+
+    private void dropTable(ObjectName name, boolean ifExists) {
+        if (catalog.findTable(name).isPresent()) {
+            Table table = table(name);
+            if (catalog.referencesTo(table).stream().anyMatch(key -> key.tableId() != table.objectId())) {
+                throw new SqlError(
+                        3726,
+                        "Could not drop object '" + name + "' because it is referenced by a FOREIGN KEY constraint.");
+            }
             if (database.tracker.tracks(table)) {
                 database.tracker.disable(table);
             }
@@ -152,11 +205,10 @@ final class Definer {
             if (!catalog.server().keepsInstancesOfDroppedTables()) {
                 catalog.instancesOf(table).forEach(database.procedures::drop);
             }
-        } else if (!drop.ifExists()) {
+        } else if (!ifExists) {
             throw new SqlError(
                     3701,
-                    "Cannot drop the table '" + drop.table()
-                            + "', because it does not exist or you do not have permission.");
+                    "Cannot drop the table '" + name + "', because it does not exist or you do not have permission.");
         }
     }
 
@@ -165,7 +217,9 @@ final class Definer {
                 && !database.store.rows(table).isEmpty()) {
             throw SqlError.unsupported("adding a computed column to a table that has rows");
         }
-        migrate(table, extend(table, elements));
+        if (!elements.columns().isEmpty() || !elements.indexes().isEmpty()) {
+            migrate(table, extend(table, elements));
+        }
         if (!elements.columns().isEmpty()) {
             logIfTracked(table, text, null);
         }
@@ -176,6 +230,14 @@ final class Definer {
         for (String name : names) {
             Column column = table.column(name, collation);
             requireUnindexed(table, column);
+            if (catalog.objectsOf(table).stream()
+                    .anyMatch(one -> one.rule() instanceof SchemaObject.ForeignKey key
+                            && key.columns().contains(column.id()))) {
+                throw new SqlError(5074, "A foreign key is dependent on column '" + name + "'.");
+            }
+            catalog.objectsOf(table).stream()
+                    .filter(one -> one.rule().equals(new SchemaObject.Default(column.id())))
+                    .forEach(catalog::remove);
             columns.remove(column);
         }
         migrate(table, table.reshape(columns, table.indexes(), now()));

@@ -39,6 +39,17 @@ final class KeyChanges {
         inserted(table, moved);
     }
 
+    /** Returns what takes back all that is added from now on. */
+    Runnable mark() {
+        Map<Integer, Integer> sizes = new HashMap<>();
+        changes.forEach((table, list) -> sizes.put(table, list.size()));
+        return () -> {
+            changes.keySet().retainAll(sizes.keySet());
+            changes.forEach((table, list) ->
+                    list.subList(sizes.getOrDefault(table, 0), list.size()).clear());
+        };
+    }
+
     void truncated(Table table) {
         changes.remove(table.objectId());
         truncated.add(table.objectId());

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.testkit.engine;
 
 import io.github.mssqlcdc.testkit.catalog.Principals;
 import io.github.mssqlcdc.testkit.catalog.Rights;
+import io.github.mssqlcdc.testkit.catalog.SchemaObject;
 import io.github.mssqlcdc.testkit.catalog.Server;
 import io.github.mssqlcdc.testkit.catalog.Table;
 import io.github.mssqlcdc.testkit.error.SqlError;
@@ -96,7 +97,9 @@ record Security(Database database, Rights rights) {
     private String securable(Access.Grant grant) {
         Optional<String> found = grant.onSchema()
                 ? database.catalog.findSchema(grant.target().name()).map(Rights::securable)
-                : database.findTable(grant.target()).map(Rights::securable);
+                : database.findTable(grant.target())
+                        .map(Rights::securable)
+                        .or(() -> database.catalog.findObject(grant.target()).map(SchemaObject::name));
         return found.orElseThrow(() -> new SqlError(
                 15151,
                 "Cannot find '" + grant.target() + "', because it does not exist or you do not have permission."));

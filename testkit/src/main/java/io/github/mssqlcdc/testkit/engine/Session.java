@@ -7,6 +7,7 @@ import io.github.mssqlcdc.testkit.storage.StoreConnection;
 import io.github.mssqlcdc.testkit.tsql.BatchParser;
 import io.github.mssqlcdc.testkit.tsql.Command;
 import io.github.mssqlcdc.testkit.types.Datum;
+import io.github.mssqlcdc.testkit.types.SqlType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ public final class Session implements AutoCloseable {
     int rowCount;
     int identityInsert = NO_TABLE;
     boolean noCount;
+    Datum lastIdentity = new Datum(SqlType.NULL, null);
 
     private final Map<Long, Script> prepared = new HashMap<>();
     private long lastHandle;
@@ -58,7 +60,10 @@ public final class Session implements AutoCloseable {
         }
         List<Command> commands = BatchParser.parse(script.sql());
         commands.forEach(batch::run);
-        return commands.size() == 1 && commands.get(0) instanceof Command.Select && batch.isRepeatable();
+        return commands.size() == 1
+                && commands.get(0) instanceof Command.At only
+                && only.command() instanceof Command.Select
+                && batch.isRepeatable();
     }
 
     /** Null while the session has changes of its own, or another's are becoming visible. */
@@ -140,19 +145,15 @@ public final class Session implements AutoCloseable {
                 case "IMPLICIT_TRANSACTIONS" -> transaction.setImplicit(set.on());
                 case "NOCOUNT" -> noCount = set.on();
                 case "XACT_ABORT" -> abortOnError = set.on();
-                default -> requireOn(set);
+                default -> {
+                    // The simulator always behaves as with the ANSI settings on.
+                }
             }
         } else if (command instanceof Command.SetIdentityInsert set) {
             Table table = database.catalog.read(() -> database.readTable(set.table(), rights));
             identityInsert = set.on() ? table.objectId() : NO_TABLE;
         } else if (command instanceof Command.Use use && !use.database().equalsIgnoreCase(database.name())) {
             throw SqlError.unsupported("USE of another database");
-        }
-    }
-
-    private static void requireOn(Command.SetOption set) {
-        if (!set.on()) {
-            throw SqlError.unsupported("SET " + set.option() + " OFF");
         }
     }
 }

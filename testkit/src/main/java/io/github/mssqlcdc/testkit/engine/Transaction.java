@@ -20,6 +20,7 @@ final class Transaction {
     private KeyChanges keyChanges = new KeyChanges();
     private @Nullable LocalDateTime firstWrite;
     private boolean implicit;
+    private boolean partlyCommitted;
 
     Transaction(Database database, StoreConnection connection) {
         this.database = database;
@@ -59,12 +60,23 @@ final class Transaction {
 
     void rollback() {
         requireOpen(3903, "ROLLBACK");
+        boolean tooLate = partlyCommitted;
         abort();
+        if (tooLate) {
+            throw SqlError.unsupported("rolling back the rows that were written before DDL or a system procedure");
+        }
+    }
+
+    /** The catalog changes outside transactions, and would wait for this one's locks. */
+    void commitBeforeDefinition() {
+        partlyCommitted |= hasWritten();
+        commitWrites();
     }
 
     void abort() {
         connection.rollback();
         depth.set(0);
+        partlyCommitted = false;
         forget();
     }
 
@@ -75,6 +87,8 @@ final class Transaction {
             firstWrite = database.clock.datetime();
         }
         connection.beginStatement();
+        int logged = changes.size();
+        Runnable untrack = keyChanges.mark();
         int count;
         try {
             count = database.catalog.read(statement);
@@ -83,6 +97,8 @@ final class Transaction {
                 abort();
             } else {
                 connection.undoStatement();
+                changes.subList(logged, changes.size()).clear();
+                untrack.run();
             }
             throw e;
         }
@@ -104,7 +120,14 @@ final class Transaction {
     }
 
     private void commitUnlessOpen() {
-        if (depth() == 0 && firstWrite != null) {
+        if (depth() == 0) {
+            partlyCommitted = false;
+            commitWrites();
+        }
+    }
+
+    private void commitWrites() {
+        if (firstWrite != null) {
             LocalDateTime begin = firstWrite;
             database.tracker.commit(connection, keyChanges, () -> database.log.commit(connection, begin, changes));
             forget();

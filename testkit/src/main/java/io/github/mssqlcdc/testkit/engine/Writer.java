@@ -14,7 +14,9 @@ import io.github.mssqlcdc.testkit.tsql.Command;
 import io.github.mssqlcdc.testkit.tsql.Condition;
 import io.github.mssqlcdc.testkit.tsql.Expression;
 import io.github.mssqlcdc.testkit.tsql.ObjectName;
+import io.github.mssqlcdc.testkit.tsql.Query;
 import io.github.mssqlcdc.testkit.types.Datum;
+import io.github.mssqlcdc.testkit.types.SqlType;
 import io.github.mssqlcdc.testkit.types.TextBytes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,8 +35,12 @@ final class Writer {
     private final RowBuilder builder;
     private final boolean tracked;
     private final boolean tracksKeys;
+    private final Session session;
+    private List<@Nullable Object[]> deleted = List.of();
+    private List<@Nullable Object[]> inserted = List.of();
 
     Writer(Session session, Evaluator evaluator, ObjectName name) {
+        this.session = session;
         this.catalog = session.database.catalog;
         this.connection = session.connection;
         this.transaction = session.transaction;
@@ -43,7 +49,7 @@ final class Writer {
         this.table = catalog.findTable(name)
                 .orElseThrow(() -> SystemView.find(name, catalog).isPresent()
                         ? new SqlError(259, "Ad hoc updates to system catalogs are not allowed.")
-                        : SqlError.invalidObject(name));
+                        : catalog.notATable(name));
         this.builder = new RowBuilder(session.database, evaluator, table, transaction);
         this.tracked = catalog.isTracked(table);
         this.tracksKeys = session.database.tracker.tracks(table);
@@ -52,9 +58,47 @@ final class Writer {
     /** @param identityInsert the id of the table for which IDENTITY_INSERT is on */
     int run(Command.Write command, int identityInsert) {
         Security.authorize(command, table, rights);
-        boolean explicitIdentity = identityInsert == table.objectId();
+        return write(command, identityInsert == table.objectId());
+    }
+
+    Rows output(List<Query.Item> items) {
+        return evaluator.output(items, table, deleted, inserted);
+    }
+
+    private int write(Command.Write command, boolean explicitIdentity) {
+        if (command instanceof Command.Truncate
+                && !catalog.referencesTo(table).stream().allMatch(key -> key.tableId() == table.objectId())) {
+            throw new SqlError(
+                    4712,
+                    "Cannot truncate table '" + table.name()
+                            + "' because it is being referenced by a FOREIGN KEY constraint.");
+        }
+        Integrity integrity = new Integrity(
+                catalog,
+                evaluator,
+                table,
+                command instanceof Command.Update
+                        ? "UPDATE"
+                        : command instanceof Command.Delete
+                                ? "DELETE"
+                                : command instanceof Command.Truncate ? "TRUNCATE" : "INSERT");
+        integrity.requireNoTrigger();
+        int count = change(command, explicitIdentity);
+        integrity.follow(
+                deleted, inserted, cascade -> new Writer(session, evaluator, cascade.table()).write(cascade, false));
+        integrity.check(
+                inserted,
+                id -> !(command instanceof Command.Update update)
+                        || update.assignments().stream()
+                                .anyMatch(one -> catalog.collation()
+                                        .same(one.column(), table.column(id).name())));
+        return count;
+    }
+
+    private int change(Command.Write command, boolean explicitIdentity) {
         if (command instanceof Command.InsertValues insert) {
-            int[] targets = insertTargets(insert.columns(), explicitIdentity);
+            int[] targets =
+                    insert.rows().get(0).isEmpty() ? new int[0] : insertTargets(insert.columns(), explicitIdentity);
             return insert(insert.rows().stream()
                     .map(row -> newRow(targets, row.size(), i -> given(row.get(i))))
                     .toList());
@@ -152,6 +196,14 @@ final class Writer {
             }
         }
         connection.insert(table, rows);
+        inserted = rows;
+        if (!rows.isEmpty()) {
+            session.lastIdentity = table.columns().stream()
+                    .filter(Column::isIdentity)
+                    .map(column -> new Datum(column.type(), rows.get(rows.size() - 1)[table.position(column.id())]))
+                    .findFirst()
+                    .orElse(new Datum(SqlType.NULL, null));
+        }
         if (tracksKeys) {
             transaction.keyChanges().inserted(table, rows);
         }
@@ -164,6 +216,7 @@ final class Writer {
     private int delete(@Nullable Condition where) {
         List<@Nullable Object[]> rows = evaluator.lock(table, where, List.of()).values();
         connection.delete(table, rows);
+        deleted = rows;
         if (tracksKeys) {
             transaction.keyChanges().deleted(table, rows);
         }
@@ -195,6 +248,8 @@ final class Writer {
             before.add(Arrays.copyOf(found, width));
             after.add(row);
         }
+        deleted = before;
+        inserted = after;
         // Uniqueness holds at the end of the statement, not row by row.
         connection.delete(table, before);
         // Under its old row id, H2's index would keep the old spelling of a key that compares as equal.

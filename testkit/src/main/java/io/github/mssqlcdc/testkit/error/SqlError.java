@@ -11,6 +11,7 @@ public final class SqlError extends RuntimeException {
     private static final int NOT_SUPPORTED = 40517;
 
     private final int number;
+    private int line;
 
     public SqlError(int number, String message) {
         super(message);
@@ -37,5 +38,22 @@ public final class SqlError extends RuntimeException {
 
     public int number() {
         return number;
+    }
+
+    /** Its line in the batch, from 1. */
+    public int line() {
+        return Math.max(1, line);
+    }
+
+    /** The innermost statement's line counts. */
+    public SqlError at(int statementLine) {
+        line = line == 0 ? statementLine : line;
+        return this;
+    }
+
+    /** For an error of dynamic SQL, whose lines are not the batch's. */
+    public SqlError withoutLine() {
+        line = 0;
+        return this;
     }
 }

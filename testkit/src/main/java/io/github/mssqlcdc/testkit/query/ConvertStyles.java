@@ -7,6 +7,7 @@ import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import io.github.mssqlcdc.testkit.types.Temporals;
 import java.math.BigDecimal;
+import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
 
@@ -39,6 +40,12 @@ final class ConvertStyles {
             return new Datum(SqlType.NVARCHAR_MAX, digits.replaceFirst("(?<=e[+-])(?=\\d\\d$)", "0"));
         } else if (style == 121 && source.type().family().isTemporal() && target.family() == Family.TEXT) {
             return new Datum(SqlType.NVARCHAR_MAX, Temporals.canonical(value, source.type()));
+        }
+        if (style == 113 && source.type().kind() == Kind.DATETIME && target.family() == Family.TEXT) {
+            return new Datum(
+                    SqlType.NVARCHAR_MAX,
+                    DateTimeFormatter.ofPattern("dd MMM uuuu HH:mm:ss:SSS", Locale.US)
+                            .format(Temporals.widen(value)));
         }
         throw SqlError.unsupported("style " + style + " of CONVERT for these types");
     }

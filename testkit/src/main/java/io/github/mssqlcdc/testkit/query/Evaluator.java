@@ -12,8 +12,11 @@ import io.github.mssqlcdc.testkit.types.Datum;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs queries and evaluates expressions for one session. */
@@ -37,9 +40,66 @@ public final class Evaluator {
     }
 
     public boolean holds(Condition condition) {
+        return holds(condition, "", Scope.EMPTY);
+    }
+
+    /** Of a condition that may name the columns of a row. */
+    public boolean holds(Condition condition, List<Column> columns, @Nullable Object[] row) {
+        return holds(condition, "", new Scope(null, entries("", columns, row)));
+    }
+
+    /** Whatever the login may see. It locks nothing. */
+    public boolean exists(Table table, Condition where) {
+        return holds(
+                where,
+                " FROM " + Layout.name(table) + " T",
+                new Scope(null, Scope.entries(table, table.name(), "T", false)));
+    }
+
+    /** The result of an OUTPUT clause. Either list of rows may be empty. */
+    public Rows output(
+            List<Query.Item> items, Table table, List<@Nullable Object[]> deleted, List<@Nullable Object[]> inserted) {
+        List<Query.Item> columns = items.stream()
+                .flatMap(item -> item.expression() instanceof Expression.Star star
+                        ? table.columns().stream()
+                                .map(column -> new Query.Item(
+                                        new Expression.ColumnName(star.qualifier(), column.name()), null, null))
+                        : Stream.of(item))
+                .toList();
+        IntFunction<List<Datum>> values = i -> {
+            List<Scope.Entry> entries = new ArrayList<>(entries(
+                    "deleted",
+                    table.columns(),
+                    i < deleted.size()
+                            ? deleted.get(i)
+                            : new Object[table.columns().size()]));
+            entries.addAll(entries(
+                    "inserted",
+                    table.columns(),
+                    i < inserted.size()
+                            ? inserted.get(i)
+                            : new Object[table.columns().size()]));
+            return columns.stream()
+                    .map(item -> evaluate(item.expression(), new Scope(null, entries)))
+                    .toList();
+        };
+        return new Rows(
+                columns.stream()
+                        .map(item -> Objects.requireNonNullElse(
+                                item.alias(),
+                                item.expression() instanceof Expression.ColumnName column ? column.name() : ""))
+                        .toList(),
+                values.apply(0).stream().map(Datum::type).toList(),
+                IntStream.range(0, Math.max(deleted.size(), inserted.size()))
+                        .<@Nullable Object[]>mapToObj(
+                                i -> values.apply(i).stream().map(Datum::value).toArray())
+                        .toList());
+    }
+
+    private boolean holds(Condition condition, String from, Scope scope) {
         Operands operands = newOperands();
-        String sql =
-                "SELECT 1 WHERE " + new ExpressionTranslator(environment, operands, Scope.EMPTY).translate(condition);
+        String sql = "SELECT 1" + from + " WHERE "
+                + new ExpressionTranslator(environment, operands, scope).translate(condition) + " LIMIT 1";
         return !connection.query(sql, operands.bindings(), List.of()).isEmpty();
     }
 
@@ -49,13 +109,16 @@ public final class Evaluator {
 
     /** Evaluates an expression that may name the columns of a row. */
     public Datum evaluate(Expression expression, List<Column> columns, @Nullable Object[] row) {
-        List<Scope.Entry> entries = IntStream.range(0, columns.size())
+        return evaluate(expression, new Scope(null, entries("", columns, row)));
+    }
+
+    private static List<Scope.Entry> entries(String source, List<Column> columns, @Nullable Object[] row) {
+        return IntStream.range(0, columns.size())
                 .mapToObj(i -> new Scope.Entry(
-                        "",
+                        source,
                         columns.get(i).name(),
                         new Operand.Constant(new Datum(columns.get(i).type(), row[i]))))
                 .toList();
-        return evaluate(expression, new Scope(null, entries));
     }
 
     /** Locks the matching rows, in key order. Each has its columns, its row id, then the expressions. */

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.testkit.query;
 
+import io.github.mssqlcdc.testkit.catalog.SchemaObject;
 import io.github.mssqlcdc.testkit.error.SqlError;
 import io.github.mssqlcdc.testkit.query.Operand.Constant;
 import io.github.mssqlcdc.testkit.query.Operand.Fragment;
@@ -13,8 +14,11 @@ import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -134,14 +138,34 @@ final class ExpressionTranslator {
     private String like(Condition.Like like) {
         Operand text = translate(like.operand());
         Operand pattern = translate(like.pattern());
-        if (pattern instanceof Constant constant
-                && String.valueOf(constant.datum().text()).contains("[")) {
-            throw SqlError.unsupported("character classes in LIKE");
-        }
+
         SqlType type =
                 SqlType.NVARCHAR_MAX.collate(text.type().common(pattern.type()).collation());
+        if (pattern instanceof Constant constant
+                && String.valueOf(constant.datum().text()).contains("[")) {
+            // A class of characters reads the same in a regular expression.
+            String regex = Pattern.compile(
+                            (like.escape().isEmpty() ? "" : Pattern.quote(like.escape()) + "(.)|") + "(?s)\\[[^]]+]|.")
+                    .matcher(String.valueOf(constant.datum().text()))
+                    .replaceAll(part -> Matcher.quoteReplacement(regexOf(part)));
+            boolean exact = Objects.requireNonNullElse(
+                            type.collation(), environment.catalog().collation())
+                    .caseSensitive();
+            return "REGEXP_LIKE(" + operands.sql(text, type) + ", "
+                    + operands.bindings().value(type, (exact ? "(?s)^" : "(?siu)^") + regex + " *$") + ")";
+        }
         return operands.sql(text, type) + " LIKE " + operands.sql(pattern, type) + " ESCAPE "
                 + operands.bindings().value(type, like.escape());
+    }
+
+    private static String regexOf(MatchResult part) {
+        String text = part.group();
+        if (part.groupCount() > 0 && part.group(1) != null) {
+            return Pattern.quote(part.group(1));
+        }
+        return text.length() > 2
+                ? "[" + text.substring(1).replaceAll("[\\\\\\[&]", "\\\\$0")
+                : text.equals("%") ? ".*" : text.equals("_") ? "." : Pattern.quote(text);
     }
 
     private Operand cast(Operand operand, SqlType target, int style) {
@@ -219,8 +243,13 @@ final class ExpressionTranslator {
                 .or(() -> Optional.ofNullable(EncodedFunctions.find(name, types)))
                 .or(() -> Optional.ofNullable(TimeFunctions.find(name, types, environment.clock())))
                 .or(() -> Optional.ofNullable(new SystemFunctions(environment, environment.catalog()).find(name)))
-                .orElseThrow(() -> new SqlError(
-                        195, "'" + name + "' is not a recognized built-in function name in the simulator."));
+                .orElseThrow(() -> environment.catalog().objects().stream()
+                        .filter(one -> name.equalsIgnoreCase(one.schema() + "." + one.name())
+                                || name.equalsIgnoreCase(one.name()))
+                        .findFirst()
+                        .map(SchemaObject::lacking)
+                        .orElse(new SqlError(
+                                195, "'" + name + "' is not a recognized built-in function name in the simulator.")));
     }
 
     private static Builtin firstPresent(SqlType type, int mostArguments) {

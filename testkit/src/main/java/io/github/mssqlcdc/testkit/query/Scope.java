@@ -51,7 +51,9 @@ record Scope(@Nullable Scope outer, List<Entry> entries) {
         return source == null
                 ? entries
                 : entries.stream()
-                        .filter(entry -> collation.same(entry.source(), source))
+                        .filter(entry -> collation.same(entry.source(), source)
+                                || (entry.operand() instanceof Operand.Constant
+                                        && entry.source().equalsIgnoreCase(source)))
                         .toList();
     }
 }

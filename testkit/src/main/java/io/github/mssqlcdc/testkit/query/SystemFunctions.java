@@ -5,6 +5,7 @@ import io.github.mssqlcdc.testkit.catalog.CaptureInstance;
 import io.github.mssqlcdc.testkit.catalog.Catalog;
 import io.github.mssqlcdc.testkit.catalog.Lsn;
 import io.github.mssqlcdc.testkit.catalog.Rights;
+import io.github.mssqlcdc.testkit.catalog.SchemaObject;
 import io.github.mssqlcdc.testkit.catalog.SecurityPolicy;
 import io.github.mssqlcdc.testkit.catalog.Table;
 import io.github.mssqlcdc.testkit.catalog.TrackedTable;
@@ -37,7 +38,9 @@ record SystemFunctions(Environment environment, Catalog catalog) {
                                 : null);
             case "USER_NAME" ->
                 Builtin.of(SqlType.SYSNAME, 0, a -> environment.rights().user());
-            case "SUSER_SNAME" ->
+            case "FULLTEXTSERVICEPROPERTY" -> Builtin.of(SqlType.INT, 1, a -> 0L);
+            case "OBJECTPROPERTY" -> Builtin.of(SqlType.INT, 2, a -> objectProperty(a.integer(0), a.text(1)));
+            case "SUSER_SNAME", "SUSER_NAME", "ORIGINAL_LOGIN" ->
                 Builtin.of(SqlType.SYSNAME, 0, a -> environment.rights().login());
             case "IS_MEMBER" ->
                 Builtin.of(
@@ -172,6 +175,18 @@ record SystemFunctions(Environment environment, Catalog catalog) {
                 return (long) policy.functionId();
             }
         }
+        Optional<Map.Entry<Integer, String>> other = ObjectName.parse(arguments.text(0))
+                .flatMap(catalog::findIdAndType)
+                .filter(found -> environment.rights().isOwner());
+        if (other.isPresent()) {
+            return arguments.count() == 1
+                            || arguments
+                                    .text(1)
+                                    .strip()
+                                    .equalsIgnoreCase(other.get().getValue())
+                    ? Long.valueOf(other.get().getKey())
+                    : null;
+        }
         return table(arguments.text(0))
                 .filter(table -> arguments.count() == 1
                         || arguments
@@ -180,6 +195,25 @@ record SystemFunctions(Environment environment, Catalog catalog) {
                                 .equalsIgnoreCase(table.schema().equals("sys") ? "V" : "U"))
                 .map(table -> (long) table.objectId())
                 .orElse(null);
+    }
+
+    private Long objectProperty(int id, String property) {
+        String type = catalog.findTable(id).isPresent()
+                ? "U"
+                : catalog.objects().stream()
+                        .filter(one -> one.id() == id)
+                        .map(SchemaObject::type)
+                        .findFirst()
+                        .orElse("");
+        return bit(type.equals(
+                switch (property.toLowerCase(Locale.ROOT)) {
+                    case "isusertable", "istable" -> "U";
+                    case "isview" -> "V";
+                    case "isprocedure" -> "P";
+                    case "istrigger" -> "TR";
+                    case "isforeignkey" -> "F";
+                    default -> throw SqlError.unsupported("the object property " + property);
+                }));
     }
 
     private @Nullable Long schemaId(String name) {

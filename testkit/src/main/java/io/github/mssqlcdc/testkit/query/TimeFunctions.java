@@ -33,6 +33,7 @@ final class TimeFunctions {
                         2,
                         a -> atZone(a.value(0), WindowsZones.named(a.text(1))));
             case "DATEPART" -> Builtin.of(SqlType.INT, 2, a -> (long) part(a.text(0), moment(a, 1)));
+            case "YEAR", "MONTH", "DAY" -> Builtin.of(SqlType.INT, 1, a -> (long) part(name, moment(a, 0)));
             case "DATEADD" ->
                 Builtin.of(
                         sumType(types.get(types.size() - 1)),
@@ -89,13 +90,13 @@ final class TimeFunctions {
 
     private static ChronoUnit unit(String name) {
         return switch (name.toUpperCase(Locale.ROOT)) {
-            case "YEAR" -> ChronoUnit.YEARS;
-            case "MONTH" -> ChronoUnit.MONTHS;
-            case "DAY" -> ChronoUnit.DAYS;
-            case "HOUR" -> ChronoUnit.HOURS;
-            case "MINUTE" -> ChronoUnit.MINUTES;
-            case "SECOND" -> ChronoUnit.SECONDS;
-            case "MILLISECOND" -> ChronoUnit.MILLIS;
+            case "YEAR", "YY", "YYYY" -> ChronoUnit.YEARS;
+            case "MONTH", "MM", "M" -> ChronoUnit.MONTHS;
+            case "DAY", "DD", "D" -> ChronoUnit.DAYS;
+            case "HOUR", "HH" -> ChronoUnit.HOURS;
+            case "MINUTE", "MI", "N" -> ChronoUnit.MINUTES;
+            case "SECOND", "SS", "S" -> ChronoUnit.SECONDS;
+            case "MILLISECOND", "MS" -> ChronoUnit.MILLIS;
             default -> throw SqlError.unsupported("the date part " + name);
         };
     }

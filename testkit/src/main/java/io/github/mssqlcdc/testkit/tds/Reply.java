@@ -142,13 +142,13 @@ final class Reply implements Output {
         token(ERROR);
         out.u16(14 + 2 * (message.length() + SERVER_NAME.length()));
         out.integer(error.number(), 4);
-        // State 1, severity 16; then no procedure, and line 1.
+        // State 1, severity 16; then no procedure, and the line.
         out.u8(1);
         out.u8(16);
         out.text(message, 2);
         out.text(SERVER_NAME, 1);
         out.text("", 1);
-        out.integer(1, 4);
+        out.integer(error.line(), 4);
         failed = true;
     }
 

@@ -13,6 +13,19 @@ record AccessParser(Tokens tokens) {
                                 .contains(tokens.peek(1).keyword()));
     }
 
+    /** Consumes the rights of a GRANT, if they begin with one that the simulator never tests. */
+    boolean skipGrantOfUnmodelledRight() {
+        if (!tokens.peek().is("GRANT")
+                || !Set.of("ALL", "EXEC", "EXECUTE", "CREATE", "ALTER", "REFERENCES", "CONNECT")
+                        .contains(tokens.peek(1).keyword())) {
+            return false;
+        }
+        while (!tokens.at(TokenType.END) && !tokens.accept("TO")) {
+            tokens.next();
+        }
+        return true;
+    }
+
     Access statement() {
         if (tokens.accept("CREATE", "LOGIN")) {
             return createLogin();
@@ -20,8 +33,10 @@ record AccessParser(Tokens tokens) {
             return new Access.DropLogin(tokens.name());
         } else if (tokens.accept("CREATE", "USER")) {
             String name = tokens.name();
-            return new Access.CreateUser(
+            Access user = new Access.CreateUser(
                     name, tokens.accept("FOR", "LOGIN") || tokens.accept("FROM", "LOGIN") ? tokens.name() : name);
+            tokens.skipStatement();
+            return user;
         } else if (tokens.accept("CREATE", "ROLE")) {
             return new Access.CreateRole(tokens.name());
         } else if (tokens.accept("ALTER", "ROLE")) {

@@ -5,26 +5,24 @@ import io.github.mssqlcdc.testkit.tsql.Command.TransactionControl;
 import io.github.mssqlcdc.testkit.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Parses a batch into its statements. T-SQL needs no separator between them. */
 public final class BatchParser {
     private static final Command NOTHING = new Command.Block(List.of());
-    private static final Set<String> SWITCHES = Set.of(
-            "IMPLICIT_TRANSACTIONS",
-            "NOCOUNT",
-            "XACT_ABORT",
-            "ANSI_NULLS",
-            "ANSI_PADDING",
-            "ANSI_WARNINGS",
-            "ARITHABORT",
-            "CONCAT_NULL_YIELDS_NULL",
-            "QUOTED_IDENTIFIER");
+    private static final Pattern SWITCHES = Pattern.compile(
+            "IMPLICIT_TRANSACTIONS|NOCOUNT|XACT_ABORT|ANSI_\\w+|ARITHABORT|CONCAT_NULL_YIELDS_NULL|QUOTED_IDENTIFIER|NUMERIC_ROUNDABORT");
+    // Procedures that change no row and no result.
+    private static final Pattern IGNORED = Pattern.compile(
+            "(?i)sp_((add|update|drop)extendedproperty|fulltext_database|db_vardecimal_storage_format|dboption|tableoption|changedbowner|refreshview|updatestats)");
 
     private final Tokens tokens;
     private final QueryParser queries;
     private final ExpressionParser expressions;
+    private List<Query.Item> output = List.of();
 
     private BatchParser(String sql) {
         tokens = new Tokens(sql);
@@ -46,7 +44,7 @@ public final class BatchParser {
     /** Parses what stands between the parentheses of CREATE TABLE. */
     public static Definition.Elements tableElements(String elements) {
         BatchParser parser = new BatchParser(elements);
-        return new DefinitionParser(parser.tokens, parser.queries).elements();
+        return new ElementParser(parser.tokens, parser.queries).elements();
     }
 
     /** Parses names separated by commas. */
@@ -75,8 +73,20 @@ public final class BatchParser {
     }
 
     private Command command() {
+        int line = tokens.peek().line();
+        try {
+            return new Command.At(line, statement());
+        } catch (SqlError e) {
+            throw e.at(line);
+        }
+    }
+
+    private Command statement() {
         AccessParser access = new AccessParser(tokens);
-        if (access.atStatement()) {
+        if (access.skipGrantOfUnmodelledRight()
+                || (tokens.accept("UPDATE", "STATISTICS") || tokens.acceptAny("PRINT", "CHECKPOINT"))) {
+            return skipped(NOTHING);
+        } else if (access.atStatement()) {
             Command statement = access.statement();
             tokens.accept(";");
             return statement;
@@ -84,7 +94,7 @@ public final class BatchParser {
         Token first = tokens.peek();
         Command command = switch (first.keyword()) {
             case "SELECT" -> new Command.Select(queries.query());
-            case "CREATE", "ALTER", "DROP" ->
+            case "CREATE", "ALTER", "DROP", "ENABLE", "DISABLE" ->
                 new Command.Define(new DefinitionParser(tokens, queries).definition(), tokens.textSince(first));
             default -> afterKeyword(tokens.next());
         };
@@ -93,9 +103,64 @@ public final class BatchParser {
         return command;
     }
 
+    private Command skipped(Command command) {
+        tokens.skipStatement();
+        tokens.accept(";");
+        return command;
+    }
+
+    private Command lacking(String what) {
+        SqlError error = SqlError.unsupported(what);
+        return skipped(new Command.Fail(error.number(), String.valueOf(error.getMessage())));
+    }
+
+    /** Up to severity 10 it only prints. */
+    private Command raise() {
+        List<Expression> arguments = tokens.parenthesizedList(expressions::expression);
+        boolean prints = arguments.size() > 1
+                && arguments.get(1) instanceof Expression.Literal severity
+                && severity.datum().value() instanceof Long level
+                && level <= 10;
+        return skipped(
+                prints
+                        ? NOTHING
+                        : new Command.Fail(
+                                50000,
+                                arguments.get(0) instanceof Expression.Literal text
+                                        ? String.valueOf(text.datum().text())
+                                        : "RAISERROR"));
+    }
+
+    private Command begin() {
+        if (transactionKeyword()) {
+            return TransactionControl.BEGIN;
+        } else if (!tokens.accept("TRY")) {
+            return new Command.Block(commandsUntil(() -> tokens.accept("END")));
+        }
+        Command body = new Command.Block(commandsUntil(() -> tokens.accept("END", "TRY")));
+        tokens.accept(";");
+        tokens.expect("BEGIN", "CATCH");
+        return new Command.Try(body, new Command.Block(commandsUntil(() -> tokens.accept("END", "CATCH"))));
+    }
+
+    private Command returning(Supplier<Command.Write> parser) {
+        output = List.of();
+        Command.Write write = parser.get();
+        return output.isEmpty() ? write : new Command.Returning(write, output);
+    }
+
+    private void outputClause() {
+        output = tokens.accept("OUTPUT") ? tokens.separated(",", queries::item) : List.of();
+    }
+
+    private @Nullable Condition outputAndWhere() {
+        outputClause();
+        return expressions.conditionAfter("WHERE");
+    }
+
     private Command showStatistics() {
         if (!tokens.accept("SHOW_STATISTICS", "(")) {
-            throw SqlError.unsupported("this DBCC statement");
+            return lacking("this DBCC statement");
         }
         String table = tokens.expect(TokenType.UNICODE_STRING);
         tokens.expect(",");
@@ -106,19 +171,19 @@ public final class BatchParser {
 
     private Command afterKeyword(Token first) {
         return switch (first.keyword()) {
-            case "INSERT" -> insert();
-            case "UPDATE" -> update();
-            case "DELETE" -> new Command.Delete(target("FROM"), expressions.conditionAfter("WHERE"));
+            case "INSERT" -> returning(this::insert);
+            case "UPDATE" -> returning(this::update);
+            case "DELETE" -> returning(() -> new Command.Delete(target("FROM"), outputAndWhere()));
+            case "RAISERROR" -> raise();
+            case "THROW" -> skipped(new Command.Fail(50000, "THROW"));
+            case "RETURN" -> new Command.Return();
             case "TRUNCATE" -> new Command.Truncate(target("TABLE"));
             case "DECLARE" -> new Command.Block(tokens.separated(",", this::declaration));
             case "SET" -> set();
             case "IF" ->
                 new Command.If(expressions.condition(), command(), tokens.accept("ELSE") ? command() : NOTHING);
             case "WHILE" -> new Command.While(expressions.condition(), command());
-            case "BEGIN" ->
-                transactionKeyword()
-                        ? TransactionControl.BEGIN
-                        : new Command.Block(commandsUntil(() -> tokens.accept("END")));
+            case "BEGIN" -> begin();
             case "COMMIT", "ROLLBACK" -> {
                 transactionKeyword();
                 yield TransactionControl.valueOf(first.keyword());
@@ -127,7 +192,7 @@ public final class BatchParser {
             case "RECONFIGURE" -> NOTHING;
             case "USE" -> new Command.Use(tokens.name());
             case "DBCC" -> showStatistics();
-            case "MERGE", "WITH", "DENY", "REVOKE", "SAVE", "WAITFOR", "BACKUP", "RESTORE" ->
+            case "MERGE", "BULK", "WITH", "DENY", "REVOKE", "SAVE", "WAITFOR", "BACKUP", "RESTORE" ->
                 throw SqlError.unsupported("the statement " + first.keyword());
             default ->
                 throw new SqlError(
@@ -137,7 +202,7 @@ public final class BatchParser {
     }
 
     private boolean transactionKeyword() {
-        return tokens.acceptAny("TRAN", "TRANSACTION");
+        return tokens.acceptAny("TRAN", "TRANSACTION", "WORK");
     }
 
     private ObjectName target(String optionalKeyword) {
@@ -151,10 +216,13 @@ public final class BatchParser {
         return table;
     }
 
-    private Command insert() {
+    private Command.Write insert() {
         ObjectName table = target("INTO");
         List<String> columns = tokens.peek().is("(") ? tokens.parenthesizedList(tokens::name) : List.of();
-        if (!tokens.accept("VALUES")) {
+        outputClause();
+        if (tokens.accept("DEFAULT", "VALUES")) {
+            return new Command.InsertValues(table, List.of(), List.of(List.of()));
+        } else if (!tokens.accept("VALUES")) {
             return new Command.InsertQuery(table, columns, queries.query());
         }
         List<List<Expression>> rows = tokens.separated(",", () -> tokens.parenthesizedList(this::valueOrDefault));
@@ -170,12 +238,12 @@ public final class BatchParser {
         return tokens.accept("DEFAULT") ? new Expression.Default() : expressions.expression();
     }
 
-    private Command update() {
+    private Command.Write update() {
         ObjectName table = target();
         tokens.expect("SET");
         List<Command.Assignment> assignments =
                 tokens.separated(",", () -> new Command.Assignment(tokens.name(), assignedValue()));
-        return new Command.Update(table, assignments, expressions.conditionAfter("WHERE"));
+        return new Command.Update(table, assignments, outputAndWhere());
     }
 
     private Expression assignedValue() {
@@ -195,8 +263,18 @@ public final class BatchParser {
             return new Command.Assign(tokens.next().text(), assignedValue());
         } else if (tokens.accept("IDENTITY_INSERT")) {
             return new Command.SetIdentityInsert(tokens.objectName(), onOrOff());
-        } else if (SWITCHES.contains(tokens.peek().keyword())) {
-            return new Command.SetOption(tokens.next().keyword(), onOrOff());
+        } else if (SWITCHES.matcher(tokens.peek().keyword()).matches()) {
+            List<String> options = tokens.separated(",", () -> tokens.next().keyword());
+            boolean on = onOrOff();
+            return new Command.Block(options.stream()
+                    .map(option -> new Command.SetOption(option, on))
+                    .toList());
+        } else if (tokens.accept("NOEXEC", "OFF")) {
+            return NOTHING;
+        } else if (tokens.acceptAny("DATEFORMAT", "LANGUAGE")) {
+            return tokens.next().text().matches("(?i)mdy|ymd|(us_)?english")
+                    ? NOTHING
+                    : lacking("dates in another order than mdy or ymd");
         } else if (tokens.accept("TRANSACTION", "ISOLATION", "LEVEL")) {
             if (!tokens.accept("READ", "COMMITTED") && !tokens.accept("READ", "UNCOMMITTED")) {
                 throw SqlError.unsupported("isolation above READ COMMITTED");
@@ -207,7 +285,7 @@ public final class BatchParser {
                 tokens.expect(TokenType.NUMBER);
             }
         } else if (!tokens.accept("ROWCOUNT") || tokens.integer() != 0) {
-            throw SqlError.unsupported("this SET option");
+            return lacking("this SET option");
         }
         return NOTHING;
     }
@@ -221,9 +299,16 @@ public final class BatchParser {
     }
 
     private Command execute() {
+        if (tokens.peek().is("(")) {
+            return new Command.Dynamic(tokens.parenthesized(expressions::expression));
+        }
         ObjectName procedure = tokens.objectName();
+        if (IGNORED.matcher(procedure.name()).matches()) {
+            return skipped(NOTHING);
+        }
         Token next = tokens.peek();
-        boolean bare = tokens.at(TokenType.END) || (!next.keyword().isEmpty() && !next.is("NULL") && !next.is("-"));
+        boolean bare = tokens.at(TokenType.END)
+                || (!next.keyword().isEmpty() && !tokens.atName() && !next.is("NULL") && !next.is("-"));
         return new Command.Execute(procedure, bare ? List.of() : tokens.separated(",", this::argument));
     }
 
@@ -234,6 +319,9 @@ public final class BatchParser {
             tokens.expect("=");
         }
         Expression value = expressions.expression();
+        if (value instanceof Expression.ColumnName word && word.qualifier() == null) {
+            return new Command.Argument(name, new Expression.Literal(Literals.unicodeString(word.name())));
+        }
         if (!(value instanceof Expression.Literal || value instanceof Expression.Variable)) {
             throw new SqlError(102, "Incorrect syntax: an argument of a procedure is a constant or a variable.");
         }

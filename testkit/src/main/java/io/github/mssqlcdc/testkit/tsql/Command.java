@@ -8,6 +8,22 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Command {
     record Select(Query query) implements Command {}
 
+    /** A statement, and the line that it begins on. */
+    record At(int line, Command command) implements Command {}
+
+    /** One that the simulator lacks, and that fails only if it is reached. */
+    record Fail(int number, String message) implements Command {}
+
+    record Return() implements Command {}
+
+    record Try(Command body, Command handler) implements Command {}
+
+    /** EXEC of a text. */
+    record Dynamic(Expression text) implements Command {}
+
+    /** A write with an OUTPUT clause. */
+    record Returning(Write write, List<Query.Item> items) implements Command {}
+
     record Block(List<? extends Command> commands) implements Command {}
 
     record If(Condition condition, Command then, Command otherwise) implements Command {}

@@ -2,6 +2,8 @@ package io.github.mssqlcdc.testkit.tsql;
 
 import io.github.mssqlcdc.testkit.types.SqlType;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that changes the catalog. */
@@ -13,17 +15,81 @@ public sealed interface Definition {
     record CreateTable(
             ObjectName table, Elements elements, @Nullable String partitionColumn) implements Definition {}
 
-    record DropTable(ObjectName table, boolean ifExists) implements Definition {}
+    record DropTable(List<ObjectName> tables, boolean ifExists) implements Definition {}
+
+    /**
+     * Something that the simulator lists, and cannot run.
+     *
+     * @param table that a trigger is on
+     * @param events the verbs that fire a trigger
+     */
+    record Declare(
+            String kind,
+            ObjectName name,
+            boolean replaces,
+            @Nullable ObjectName table,
+            Set<String> events) implements Definition {
+        /** The type of each kind in sys.objects. */
+        public static final Map<String, String> TYPES = Map.of(
+                "VIEW",
+                "V",
+                "PROCEDURE",
+                "P",
+                "PROC",
+                "P",
+                "FUNCTION",
+                "FN",
+                "TRIGGER",
+                "TR",
+                "SEQUENCE",
+                "SO",
+                "SYNONYM",
+                "SN");
+    }
+
+    record DropObjects(List<ObjectName> names, boolean ifExists) implements Definition {}
+
+    /** CHECK or NOCHECK CONSTRAINT, and ENABLE or DISABLE TRIGGER. Without a name it is for all. */
+    record Toggle(
+            ObjectName table, boolean triggers, @Nullable String name, boolean enable, boolean validate)
+            implements Definition {}
+
+    /** A constraint that is no index. */
+    sealed interface Constraint {
+        @Nullable
+        String name();
+    }
+
+    record Check(@Nullable String name, Condition condition) implements Constraint {}
+
+    record Default(@Nullable String name, String column, Expression value) implements Constraint {}
+
+    /** Without referenced columns, it is to the primary key. */
+    record ForeignKey(
+            @Nullable String name,
+            List<String> columns,
+            ObjectName parent,
+            List<String> referenced,
+            Action onDelete,
+            Action onUpdate)
+            implements Constraint {}
+
+    enum Action {
+        NO_ACTION,
+        CASCADE,
+        SET_NULL,
+        SET_DEFAULT
+    }
 
     /** ALTER TABLE ADD, and CREATE INDEX. */
-    record Add(ObjectName table, Elements elements) implements Definition {}
+    record Add(ObjectName table, Elements elements, boolean validate) implements Definition {}
 
     record DropColumns(ObjectName table, List<String> columns) implements Definition {}
 
     record AlterColumn(ObjectName table, ColumnSpec column) implements Definition {}
 
     /** DROP INDEX, and ALTER TABLE DROP CONSTRAINT. */
-    record DropIndex(ObjectName table, String name) implements Definition {}
+    record DropIndex(ObjectName table, String name, boolean ifExists) implements Definition {}
 
     /** ALTER TABLE ENABLE or DISABLE CHANGE_TRACKING. */
     record TrackTable(ObjectName table, boolean enable) implements Definition {}
@@ -40,7 +106,7 @@ public sealed interface Definition {
 
     record SnapshotIsolation() implements Setting {}
 
-    record Elements(List<ColumnSpec> columns, List<IndexSpec> indexes) {}
+    record Elements(List<ColumnSpec> columns, List<IndexSpec> indexes, List<Constraint> constraints) {}
 
     /** A column as declared. A computed one has its formula, and as yet no type. */
     record ColumnSpec(
@@ -61,8 +127,8 @@ public sealed interface Definition {
         public static final Traits NONE = new Traits(null, false, false);
     }
 
-    /** A partition function or scheme. Rows are not stored by partition, so it is only accepted. */
-    record Partitioning() implements Definition {}
+    /** What decides only how rows are stored or searched, such as a partition scheme. */
+    record Ignored() implements Definition {}
 
     /** An alias type, whose nullability a column inherits unless it states its own. */
     record AliasUse(ObjectName name, boolean inheritsNullability) {}

@@ -1,22 +1,24 @@
 package io.github.mssqlcdc.testkit.tsql;
 
-import io.github.mssqlcdc.testkit.error.SqlError;
-import io.github.mssqlcdc.testkit.tsql.Definition.ColumnSpec;
 import io.github.mssqlcdc.testkit.tsql.Definition.Elements;
 import io.github.mssqlcdc.testkit.tsql.Definition.IndexSpec;
-import io.github.mssqlcdc.testkit.tsql.Definition.KeyPart;
 import io.github.mssqlcdc.testkit.tsql.Definition.Role;
-import io.github.mssqlcdc.testkit.types.Collation;
-import io.github.mssqlcdc.testkit.types.Kind;
 import io.github.mssqlcdc.testkit.types.SqlType;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Parses CREATE, ALTER and DROP. */
 final class DefinitionParser {
     private static final List<String> RETENTION_UNITS = List.of("MINUTES", "HOURS", "DAYS");
     private static final Definition.Retention DEFAULT_RETENTION = new Definition.Retention(2, 3);
+
+    // What follows CREATE, ALTER or DROP in a statement that changes no row and no result.
+    private static final Pattern IGNORED = Pattern.compile(
+            "(CREATE|ALTER|DROP) (PARTITION|STATISTICS|FULLTEXT|XML|PRIMARY|SPATIAL|AUTHORIZATION|(\\w+ )?COLUMNSTORE) .*|ALTER INDEX .*");
 
     private final Tokens tokens;
     private final QueryParser queries;
@@ -27,18 +29,32 @@ final class DefinitionParser {
     }
 
     Definition definition() {
-        if (tokens.accept("CREATE", "SCHEMA")) {
-            return new Definition.CreateSchema(tokens.name());
-        } else if (tokens.accept("CREATE", "TABLE")) {
-            return new Definition.CreateTable(
-                    tokens.objectName(), tokens.parenthesized(this::elements), partitionColumn());
-        } else if (tokens.accept("CREATE", "PARTITION")) {
-            while (!tokens.at(TokenType.END) && !tokens.peek().is(";")) {
+        if (IGNORED.matcher(IntStream.range(0, 4)
+                        .mapToObj(i -> tokens.peek(i).keyword())
+                        .collect(Collectors.joining(" ")))
+                .matches()) {
+            tokens.next();
+            return ignored();
+        } else if (tokens.accept("CREATE", "OR", "ALTER")) {
+            return declare(true);
+        } else if (Definition.Declare.TYPES.containsKey(tokens.peek(1).keyword())
+                && (tokens.peek().is("CREATE") || tokens.peek().is("ALTER"))) {
+            return declare(tokens.next().is("ALTER"));
+        } else if (tokens.accept("CREATE", "SCHEMA")) {
+            Definition schema = new Definition.CreateSchema(tokens.name());
+            if (tokens.accept("AUTHORIZATION")) {
                 tokens.next();
             }
-            return new Definition.Partitioning();
+            return schema;
+        } else if (tokens.accept("CREATE", "TABLE")) {
+            ElementParser parser = new ElementParser(tokens, queries);
+            return new Definition.CreateTable(
+                    tokens.objectName(), tokens.parenthesized(parser::elements), parser.storage());
         } else if (tokens.accept("CREATE", "TYPE")) {
             ObjectName name = tokens.objectName();
+            if (tokens.accept("AS", "TABLE")) {
+                return ignored();
+            }
             tokens.expect("FROM");
             SqlType base = TypeParser.parse(tokens, TypeParser.DECLARED_LENGTH);
             return new Definition.CreateType(name, base, tokens.accept("NULL") || !tokens.accept("NOT", "NULL"));
@@ -46,11 +62,24 @@ final class DefinitionParser {
             return createIndex();
         } else if (tokens.accept("DROP", "TABLE")) {
             boolean ifExists = tokens.accept("IF", "EXISTS");
-            return new Definition.DropTable(tokens.objectName(), ifExists);
+            return new Definition.DropTable(tokens.separated(",", tokens::objectName), ifExists);
+        } else if (Definition.Declare.TYPES.containsKey(tokens.peek(1).keyword()) && tokens.accept("DROP")) {
+            tokens.next();
+            boolean ifExists = tokens.accept("IF", "EXISTS");
+            return new Definition.DropObjects(tokens.separated(",", tokens::objectName), ifExists);
+        } else if (tokens.peek(1).is("TRIGGER")) {
+            boolean enable = tokens.next().is("ENABLE");
+            tokens.next();
+            String name = tokens.accept("ALL") ? null : tokens.objectName().name();
+            tokens.expect("ON");
+            return tokens.accept("DATABASE")
+                    ? ignored()
+                    : new Definition.Toggle(tokens.objectName(), true, name, enable, false);
         } else if (tokens.accept("DROP", "INDEX")) {
+            boolean ifExists = tokens.accept("IF", "EXISTS");
             String name = tokens.name();
             tokens.expect("ON");
-            return new Definition.DropIndex(tokens.objectName(), name);
+            return new Definition.DropIndex(tokens.objectName(), name, ifExists);
         } else if (tokens.accept("ALTER", "DATABASE")) {
             return new Definition.AlterDatabase(tokens.accept("CURRENT") ? null : tokens.name(), setting());
         }
@@ -58,12 +87,28 @@ final class DefinitionParser {
         return alterTable(tokens.objectName());
     }
 
-    private @Nullable String partitionColumn() {
-        if (!tokens.accept("ON")) {
-            return null;
+    private Definition ignored() {
+        tokens.skipStatement();
+        return new Definition.Ignored();
+    }
+
+    /** The body of a view, a routine or a trigger is the rest of its batch. */
+    private Definition declare(boolean replaces) {
+        String kind = tokens.next().keyword();
+        ObjectName name = tokens.objectName();
+        ObjectName table =
+                kind.equals("TRIGGER") && tokens.accept("ON") && tokens.atName() ? tokens.objectName() : null;
+        Set<String> events = new HashSet<>();
+        while (table != null
+                && !tokens.at(TokenType.END)
+                && !(tokens.peek().is("AS") && !tokens.peek(-1).is("EXECUTE"))) {
+            events.add(tokens.next().keyword());
         }
-        tokens.name();
-        return tokens.peek().is("(") ? tokens.parenthesized(tokens::name) : null;
+        tokens.skipStatement();
+        while (!kind.equals("SEQUENCE") && !kind.equals("SYNONYM") && !tokens.at(TokenType.END)) {
+            tokens.next();
+        }
+        return new Definition.Declare(kind, name, replaces, table, events);
     }
 
     private Definition.Setting setting() {
@@ -109,19 +154,32 @@ final class DefinitionParser {
     }
 
     private Definition alterTable(ObjectName table) {
+        boolean withCheck = tokens.accept("WITH", "CHECK");
+        boolean withNoCheck = tokens.accept("WITH", "NOCHECK");
         if (tokens.accept("ADD")) {
-            return new Definition.Add(table, elements());
+            return new Definition.Add(table, new ElementParser(tokens, queries).elements(), !withNoCheck);
+        } else if (tokens.peek(1).is("TRIGGER")
+                || (tokens.peek(1).is("CONSTRAINT") && !tokens.peek().is("DROP"))) {
+            boolean enable = Set.of("CHECK", "ENABLE").contains(tokens.next().keyword());
+            return new Definition.Toggle(
+                    table, tokens.next().is("TRIGGER"), tokens.accept("ALL") ? null : tokens.name(), enable, withCheck);
+        } else if (tokens.accept("SET") || tokens.accept("REBUILD")) {
+            return ignored();
         } else if (tokens.accept("DROP", "COLUMN")) {
             return new Definition.DropColumns(table, tokens.separated(",", tokens::name));
         } else if (tokens.accept("DROP", "CONSTRAINT")) {
-            return new Definition.DropIndex(table, tokens.name());
+            boolean ifExists = tokens.accept("IF", "EXISTS");
+            return new Definition.DropIndex(table, tokens.name(), ifExists);
         } else if (tokens.accept("ENABLE", "CHANGE_TRACKING")) {
+            if (tokens.accept("WITH", "(", "TRACK_COLUMNS_UPDATED", "=")) {
+                tokens.expect("OFF", ")");
+            }
             return new Definition.TrackTable(table, true);
         } else if (tokens.accept("DISABLE", "CHANGE_TRACKING")) {
             return new Definition.TrackTable(table, false);
         }
         tokens.expect("ALTER", "COLUMN");
-        return new Definition.AlterColumn(table, column(new ArrayList<>()));
+        return new Definition.AlterColumn(table, new ElementParser(tokens, queries).column());
     }
 
     private Definition createIndex() {
@@ -131,115 +189,7 @@ final class DefinitionParser {
         String name = tokens.name();
         tokens.expect("ON");
         ObjectName table = tokens.objectName();
-        List<KeyPart> key = key();
-        Condition filter = queries.expressions().conditionAfter("WHERE");
-        boolean skipsNulls = filter instanceof Condition.Not not && not.operand() instanceof Condition.IsNull;
-        if (filter != null && role == Role.UNIQUE_INDEX && !skipsNulls) {
-            throw SqlError.unsupported("a unique index with a filter other than IS NOT NULL");
-        }
-        return new Definition.Add(
-                table, new Elements(List.of(), List.of(new IndexSpec(name, role, key, filter != null))));
-    }
-
-    Elements elements() {
-        List<ColumnSpec> columns = new ArrayList<>();
-        List<IndexSpec> indexes = new ArrayList<>();
-        do {
-            if (tokens.atName()) {
-                columns.add(column(indexes));
-            } else {
-                String name = constraintName();
-                indexes.add(new IndexSpec(name, keyRole(), key(), false));
-            }
-        } while (tokens.accept(","));
-        return new Elements(columns, indexes);
-    }
-
-    private ColumnSpec column(List<IndexSpec> indexes) {
-        String name = tokens.name();
-        if (tokens.accept("AS")) {
-            Definition.Generator formula =
-                    new Definition.Computed(queries.expressions().expression());
-            tokens.accept("PERSISTED");
-            boolean nullable = !tokens.accept("NOT", "NULL");
-            String constraint = constraintName();
-            if (tokens.peek().is("PRIMARY") || tokens.peek().is("UNIQUE")) {
-                indexes.add(new IndexSpec(constraint, keyRole(), List.of(new KeyPart(name, false)), false));
-            }
-            return new ColumnSpec(name, SqlType.NULL, nullable, formula, null, Definition.Traits.NONE);
-        }
-        ObjectName alias = TypeParser.atAlias(tokens) ? tokens.objectName() : null;
-        SqlType type = alias == null ? TypeParser.parse(tokens, TypeParser.DECLARED_LENGTH) : SqlType.NULL;
-        String mask = null;
-        boolean encrypted = false;
-        boolean statedNull = false;
-        boolean nullable = type.kind() != Kind.TIMESTAMP;
-        Definition.Generator generator = Definition.DefaultValue.NULL;
-        while (true) {
-            String constraint = constraintName();
-            if (tokens.accept("COLLATE")) {
-                type = type.collate(Collation.named(tokens.name()));
-            } else if (tokens.accept("NOT", "NULL")) {
-                nullable = false;
-            } else if (tokens.accept("NULL")) {
-                nullable = true;
-                statedNull = true;
-            } else if (tokens.accept("DEFAULT")) {
-                generator = new Definition.DefaultValue(queries.expressions().expression());
-            } else if (tokens.accept("MASKED", "WITH", "(", "FUNCTION", "=")) {
-                mask = tokens.expect(TokenType.STRING);
-                tokens.expect(")");
-            } else if (tokens.accept("ENCRYPTED", "WITH")) {
-                encrypted = true;
-                tokens.parenthesizedList(this::encryptionSetting);
-            } else if (tokens.accept("IDENTITY")) {
-                generator = identity();
-                nullable = false;
-            } else if (tokens.peek().is("PRIMARY") || tokens.peek().is("UNIQUE")) {
-                indexes.add(new IndexSpec(constraint, keyRole(), List.of(new KeyPart(name, false)), false));
-            } else {
-                return new ColumnSpec(
-                        name,
-                        type,
-                        nullable,
-                        generator,
-                        alias == null ? null : new Definition.AliasUse(alias, !statedNull),
-                        new Definition.Traits(mask, encrypted, false));
-            }
-        }
-    }
-
-    private Token encryptionSetting() {
-        tokens.name();
-        tokens.expect("=");
-        return tokens.next();
-    }
-
-    private Definition.Identity identity() {
-        if (!tokens.accept("(")) {
-            return new Definition.Identity(1, 1);
-        }
-        int seed = tokens.integer();
-        tokens.expect(",");
-        int step = tokens.integer();
-        tokens.expect(")");
-        return new Definition.Identity(seed, step);
-    }
-
-    private @Nullable String constraintName() {
-        return tokens.accept("CONSTRAINT") ? tokens.name() : null;
-    }
-
-    private Role keyRole() {
-        boolean primary = tokens.accept("PRIMARY", "KEY");
-        if (!primary) {
-            tokens.expect("UNIQUE");
-        }
-        tokens.acceptAny("CLUSTERED", "NONCLUSTERED");
-        return primary ? Role.PRIMARY_KEY : Role.UNIQUE_CONSTRAINT;
-    }
-
-    private List<KeyPart> key() {
-        return tokens.parenthesizedList(() -> new KeyPart(tokens.name(), queries.descending()));
+        IndexSpec index = new ElementParser(tokens, queries).index(name, role, null);
+        return new Definition.Add(table, new Elements(List.of(), List.of(index), List.of()), true);
     }
 }

@@ -144,6 +144,14 @@ final class ExpressionParser {
             return NULL;
         } else if (tokens.accept("CURRENT_TIMESTAMP")) {
             return new Call("GETDATE", List.of(), false);
+        } else if (tokens.accept("SCOPE_IDENTITY", "(", ")")) {
+            return new Expression.Variable("@@IDENTITY");
+        } else if (tokens.accept("NEWSEQUENTIALID")) {
+            return call("NEWID");
+        } else if (tokens.acceptAny("SYSTEM_USER", "CURRENT_USER", "SESSION_USER", "USER")) {
+            return new Call(tokens.peek(-1).is("SYSTEM_USER") ? "SUSER_SNAME" : "USER_NAME", List.of(), false);
+        } else if (tokens.accept("NEXT", "VALUE", "FOR")) {
+            return new Call(tokens.objectName().toString(), List.of(), false);
         } else if (tokens.accept("CASE")) {
             return caseExpression();
         } else if (tokens.peek(1).is(":")) {

@@ -12,10 +12,12 @@ final class Lexer {
     private static final Pattern NUMBER = Pattern.compile("\\$?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?");
     private static final Pattern BINARY = Pattern.compile("0[xX]\\p{XDigit}*");
     private static final Pattern WORD = Pattern.compile("[\\p{L}_@#][\\p{L}\\p{N}_@#$]*");
-    private static final Pattern SYMBOL = Pattern.compile("<>|!=|<=|>=|[-+*/%&|^=<>(),.;:]");
+    private static final Pattern SYMBOL = Pattern.compile("<>|!=|<=|>=|[-+*/%&|^=<>(),.;:~!{}$]");
 
     private final String sql;
     private int position;
+    private int line = 1;
+    private int counted;
 
     private Lexer(String sql) {
         this.sql = sql;
@@ -24,16 +26,27 @@ final class Lexer {
     static List<Token> tokenize(String sql) {
         Lexer lexer = new Lexer(sql);
         List<Token> tokens = new ArrayList<>();
-        while (lexer.skipToToken()) {
-            tokens.add(lexer.next());
+        try {
+            while (lexer.skipToToken()) {
+                lexer.countLines();
+                tokens.add(lexer.next());
+            }
+        } catch (SqlError e) {
+            throw e.at(lexer.line);
         }
-        tokens.add(new Token(TokenType.END, "", sql.length(), sql.length()));
+        tokens.add(new Token(TokenType.END, "", sql.length(), sql.length(), lexer.line));
         return tokens;
+    }
+
+    private void countLines() {
+        for (; counted < position; counted++) {
+            line += sql.charAt(counted) == '\n' ? 1 : 0;
+        }
     }
 
     private boolean skipToToken() {
         while (position < sql.length()) {
-            if (Character.isWhitespace(sql.charAt(position))) {
+            if (Character.isWhitespace(sql.charAt(position)) || Character.isSpaceChar(sql.charAt(position))) {
                 position++;
             } else if (sql.startsWith("--", position)) {
                 int lineEnd = sql.indexOf('\n', position);
@@ -63,7 +76,7 @@ final class Lexer {
         char first = sql.charAt(position);
         if (first == '\'') {
             return quoted(TokenType.STRING, 1, '\'');
-        } else if (sql.startsWith("N'", position)) {
+        } else if (sql.regionMatches(true, position, "N'", 0, 2)) {
             return quoted(TokenType.UNICODE_STRING, 2, '\'');
         } else if (first == '[' || first == '"') {
             return quoted(TokenType.QUOTED_NAME, 1, first == '[' ? ']' : '"');
@@ -81,7 +94,7 @@ final class Lexer {
             return Optional.empty();
         }
         position = matcher.end();
-        return Optional.of(new Token(type, matcher.group(), matcher.start(), position));
+        return Optional.of(new Token(type, matcher.group(), matcher.start(), position, line));
     }
 
     private Token quoted(TokenType type, int opening, char closing) {
@@ -97,7 +110,7 @@ final class Lexer {
             text.append(sql, position, end);
             position = end + 1;
             if (position == sql.length() || sql.charAt(position) != closing) {
-                return new Token(type, text.toString(), start, position);
+                return new Token(type, text.toString(), start, position, line);
             }
             text.append(closing);
             position++;

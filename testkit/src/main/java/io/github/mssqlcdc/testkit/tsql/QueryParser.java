@@ -102,7 +102,7 @@ final class QueryParser {
                 : tokens.parenthesized(expressions::expression);
     }
 
-    private Item item() {
+    Item item() {
         if (tokens.accept("*")) {
             return new Item(new Expression.Star(null), null, null);
         } else if (tokens.peek(1).is(".") && tokens.peek(2).is("*")) {

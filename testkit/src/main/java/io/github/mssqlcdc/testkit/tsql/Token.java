@@ -9,7 +9,7 @@ import java.util.Locale;
  * @param start its offset in the batch
  * @param end the offset just after it
  */
-record Token(TokenType type, String text, int start, int end) {
+record Token(TokenType type, String text, int start, int end, int line) {
     /** Whether this is the keyword or symbol. A quoted name or a string never is. */
     boolean is(String expected) {
         return (type == TokenType.WORD || type == TokenType.SYMBOL) && text.equalsIgnoreCase(expected);

@@ -24,6 +24,10 @@ final class Tokens {
       SYSTEM_USER TABLE TEXTSIZE THEN TO TOP TRAN TRANSACTION TRIGGER TRUNCATE UNION UNIQUE UNPIVOT
       UPDATE USE USER VALUES VARYING VIEW WAITFOR WHEN WHERE WHILE WITH""".split("\\s+"));
 
+    private static final Set<String> STATEMENTS = Set.of("""
+      ; ALTER BEGIN COMMIT CREATE DBCC DECLARE DELETE DROP ELSE END EXEC EXECUTE GRANT IF INSERT PRINT RAISERROR RETURN
+      ROLLBACK SELECT SET TRUNCATE UPDATE USE WHILE""".split("\\s+"));
+
     private final String sql;
     private final List<Token> tokens;
     private int position;
@@ -96,7 +100,7 @@ final class Tokens {
     }
 
     ObjectName objectName() {
-        List<String> parts = separated(".", this::name);
+        List<String> parts = separated(".", () -> peek().is(".") ? "dbo" : name());
         return switch (parts.size()) {
             case 1 -> new ObjectName(null, null, parts.get(0));
             case 2 -> new ObjectName(null, parts.get(0), parts.get(1));
@@ -143,6 +147,28 @@ final class Tokens {
         return peek(ahead);
     }
 
+    void skipParentheses() {
+        Token after = afterParentheses();
+        while (!peek().equals(after)) {
+            next();
+        }
+    }
+
+    /** Passes the rest of a statement that has no effect here, up to the word that begins the next. */
+    void skipStatement() {
+        while (!at(TokenType.END) && !STATEMENTS.contains(peek().keyword())) {
+            if (peek().is("(")) {
+                skipParentheses();
+            } else if (peek().is("CASE")) {
+                while (!at(TokenType.END) && !accept("END")) {
+                    next();
+                }
+            } else if (!accept("WITH", "ROLLBACK") && !accept("WITH", "GRANT")) {
+                next();
+            }
+        }
+    }
+
     /** The source text from a token up to the cursor. */
     String textSince(Token first) {
         return sql.substring(first.start(), peek(-1).end());
@@ -151,6 +177,8 @@ final class Tokens {
     SqlError unexpected() {
         Token near = at(TokenType.END) && position > 0 ? peek(-1) : peek();
         return new SqlError(
-                102, "Incorrect syntax near '" + near.text() + "', or T-SQL that the simulator does not support.");
+                        102,
+                        "Incorrect syntax near '" + near.text() + "', or T-SQL that the simulator does not support.")
+                .at(near.line());
     }
 }

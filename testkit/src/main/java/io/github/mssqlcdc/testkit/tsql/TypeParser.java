@@ -21,7 +21,12 @@ final class TypeParser {
         if (tokens.accept("DOUBLE", "PRECISION")) {
             return SqlType.of(Kind.FLOAT);
         }
-        String name = tokens.name().toLowerCase(Locale.ROOT);
+        String name = (tokens.accept("NATIONAL") ? "n" : "")
+                + tokens.name().toLowerCase(Locale.ROOT).replace("character", "char");
+        name = tokens.accept("VARYING") ? name.replaceFirst("char|binary", "var$0") : name;
+        if (name.equals("xml") && tokens.peek().is("(")) {
+            tokens.skipParentheses();
+        }
         if (name.equals("sysname")) {
             return SqlType.SYSNAME;
         }
@@ -58,13 +63,15 @@ final class TypeParser {
     static boolean atAlias(Tokens tokens) {
         String name = tokens.peek().text().toLowerCase(Locale.ROOT);
         return tokens.peek(1).is(".")
-                || !(Set.of("sysname", "integer", "rowversion", "double").contains(name)
+                || !(Set.of("sysname", "dec", "national", "character", "integer", "rowversion", "double")
+                                .contains(name)
                         || Kind.systemTypes().anyMatch(kind -> kind.sqlName().equals(name)));
     }
 
     private static Kind kind(String name) {
         return switch (name) {
             case "integer" -> Kind.INT;
+            case "dec" -> Kind.DECIMAL;
             case "rowversion" -> Kind.TIMESTAMP;
 
             default ->

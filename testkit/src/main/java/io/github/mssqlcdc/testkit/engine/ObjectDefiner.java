@@ -1,0 +1,124 @@
+package io.github.mssqlcdc.testkit.engine;
+
+import io.github.mssqlcdc.testkit.catalog.Catalog;
+import io.github.mssqlcdc.testkit.catalog.Index;
+import io.github.mssqlcdc.testkit.catalog.SchemaObject;
+import io.github.mssqlcdc.testkit.catalog.Table;
+import io.github.mssqlcdc.testkit.error.SqlError;
+import io.github.mssqlcdc.testkit.query.Evaluator;
+import io.github.mssqlcdc.testkit.tsql.Definition;
+import io.github.mssqlcdc.testkit.tsql.ObjectName;
+import io.github.mssqlcdc.testkit.types.Collation;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Defines constraints that are no index, and the objects that are only declared. */
+record ObjectDefiner(Database database, Evaluator evaluator) {
+    private Catalog catalog() {
+        return database.catalog;
+    }
+
+    /** @param validate whether the table's rows must meet it */
+    SchemaObject constraint(Table table, Definition.Constraint spec, boolean validate) {
+        Collation collation = catalog().collation();
+        SchemaObject.Rule rule;
+        if (spec instanceof Definition.Check check) {
+            rule = new SchemaObject.Check(check.condition());
+        } else if (spec instanceof Definition.Default fallback) {
+            rule = new SchemaObject.Default(
+                    table.column(fallback.column(), collation).id());
+        } else {
+            rule = foreignKey(table, (Definition.ForeignKey) spec);
+        }
+        String type = rule instanceof SchemaObject.Check ? "C" : rule instanceof SchemaObject.Default ? "D" : "F";
+        int id = catalog().nextObjectId();
+        String name = Objects.requireNonNullElse(
+                spec.name(), "%s%s__%.8s__%08X".formatted(type, type.equals("D") ? "F" : "K", table.name(), id));
+        catalog().requireUnused(table.schema(), name);
+        SchemaObject constraint = new SchemaObject(id, table.schema(), name, type, table.objectId(), rule, true);
+        if (validate) {
+            validate(table, constraint);
+        }
+        return constraint;
+    }
+
+    private void validate(Table table, SchemaObject constraint) {
+        new Integrity(catalog(), evaluator, table, "ALTER TABLE").check(constraint, database.store.rows(table));
+    }
+
+    private SchemaObject.ForeignKey foreignKey(Table table, Definition.ForeignKey spec) {
+        Table parent = catalog()
+                .findTable(spec.parent())
+                .orElseThrow(() -> new SqlError(1767, "Foreign key references invalid table '" + spec.parent() + "'."));
+        List<Integer> referenced = spec.referenced().isEmpty()
+                ? parent.primaryKey().map(ObjectDefiner::ids).orElse(List.of())
+                : ids(parent, spec.referenced());
+        if (referenced.size() != spec.columns().size()
+                || parent.indexes().stream()
+                        .noneMatch(index ->
+                                index.isUnique() && Set.copyOf(ids(index)).equals(Set.copyOf(referenced)))) {
+            throw new SqlError(
+                    1776,
+                    "There are no primary or candidate keys in the referenced table '" + spec.parent()
+                            + "' that match the referencing column list in the foreign key.");
+        }
+        return new SchemaObject.ForeignKey(
+                ids(table, spec.columns()), parent.objectId(), referenced, spec.onDelete(), spec.onUpdate());
+    }
+
+    private static List<Integer> ids(Index index) {
+        return index.key().stream().map(Index.Part::columnId).toList();
+    }
+
+    private List<Integer> ids(Table table, List<String> columns) {
+        return columns.stream()
+                .map(name -> table.column(name, catalog().collation()).id())
+                .toList();
+    }
+
+    void toggle(Table table, Definition.Toggle toggle) {
+        List<SchemaObject> chosen = catalog().objectsOf(table).stream()
+                .filter(one -> toggle.triggers() == one.type().equals("TR"))
+                .filter(one -> toggle.name() == null || catalog().collation().same(one.name(), toggle.name()))
+                .toList();
+        if (chosen.isEmpty() && toggle.name() != null) {
+            throw new SqlError(4917, "Constraint or trigger '" + toggle.name() + "' does not exist.");
+        }
+        chosen.stream().filter(one -> toggle.validate()).forEach(one -> validate(table, one));
+        chosen.forEach(one -> catalog().put(one.withEnabled(toggle.enable())));
+    }
+
+    void declare(Definition.Declare declared) {
+        ObjectName on = declared.table();
+        Table table = on == null ? null : catalog().findTable(on).orElse(null);
+        String schema = table == null ? declared.name().schemaOrDefault() : table.schema();
+        Optional<SchemaObject> earlier = catalog()
+                .findObject(new ObjectName(null, schema, declared.name().name()));
+        if (earlier.isEmpty() || !declared.replaces()) {
+            catalog().requireUnused(schema, declared.name().name());
+        }
+        catalog()
+                .put(new SchemaObject(
+                        earlier.map(SchemaObject::id).orElseGet(catalog()::nextObjectId),
+                        catalog().findSchema(schema).orElseThrow(() -> SqlError.invalidObject(declared.name())),
+                        declared.name().name(),
+                        Definition.Declare.TYPES.getOrDefault(declared.kind(), ""),
+                        table == null ? 0 : table.objectId(),
+                        new SchemaObject.Declared(declared.kind().toLowerCase(Locale.ROOT), declared.events()),
+                        true));
+    }
+
+    void drop(Definition.DropObjects drop) {
+        for (ObjectName name : drop.names()) {
+            Optional<SchemaObject> found = catalog().findObject(name);
+            if (found.isEmpty() && !drop.ifExists()) {
+                throw new SqlError(
+                        3701, "Cannot drop '" + name + "', because it does not exist or you do not have permission.");
+            }
+            found.ifPresent(catalog()::remove);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.github.mssqlcdc.testkit.tsql;
+
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a script's database the test's own. The client does this, so that on a real server no other database is dropped. Lines stay where they are. */
+public final class OwnDatabase {
+    private static final Set<String> SYSTEM = Set.of("master", "msdb", "tempdb", "model");
+    private static final Pattern DYNAMIC = Pattern.compile("(?is)\\s*(CREATE|ALTER|DROP)\\s+DATABASE\\s.*");
+    private static final String NOTHING = " PRINT '' ";
+
+    private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private @Nullable String used;
+
+    public String rewrite(String batch) {
+        Tokens tokens = new Tokens(batch);
+        StringBuilder result = new StringBuilder();
+        int copied = 0;
+        while (!tokens.at(TokenType.END)) {
+            Token first = tokens.peek();
+            String replacement = replacement(tokens);
+            if (replacement == null) {
+                tokens.next();
+            } else {
+                result.append(batch, copied, first.start())
+                        .append(replacement)
+                        .append(tokens.textSince(first).replaceAll("[^\n]", ""));
+                copied = tokens.peek(-1).end();
+            }
+        }
+        return result.append(batch, copied, batch.length()).toString();
+    }
+
+    /** Null, with nothing consumed, if what comes next stays. */
+    private @Nullable String replacement(Tokens tokens) {
+        if (tokens.peek().is("USE") && !tokens.peek(1).is("HINT")) {
+            tokens.next();
+            used = remember(tokens.name());
+            return NOTHING;
+        } else if (tokens.accept("ALTER", "DATABASE")) {
+            tokens.next();
+            if (tokens.peek(1).is("CHANGE_TRACKING")) {
+                return "ALTER DATABASE CURRENT";
+            }
+            tokens.accept("CONFIGURATION");
+            tokens.accept("FOR", "SECONDARY");
+            tokens.accept("SET");
+        } else if (tokens.accept("CREATE", "DATABASE")) {
+            remember(tokens.name());
+        } else if (runsDatabaseStatement(tokens)) {
+            tokens.next();
+        } else if (!tokens.accept("DROP", "DATABASE", "IF", "EXISTS")
+                && !tokens.accept("DROP", "DATABASE")
+                && !tokens.accept("SET", "TRANSACTION", "ISOLATION")) {
+            return reference(tokens);
+        }
+        tokens.skipStatement();
+        return NOTHING;
+    }
+
+    private static boolean runsDatabaseStatement(Tokens tokens) {
+        Token text = tokens.peek(tokens.peek(2).is(".") ? 4 : 2);
+        return (tokens.peek().is("EXEC") || tokens.peek().is("EXECUTE"))
+                && DYNAMIC.matcher(text.text()).matches();
+    }
+
+    private @Nullable String reference(Tokens tokens) {
+        if (tokens.atName()
+                && names.contains(tokens.peek().text())
+                && tokens.peek(1).is(".")
+                && (tokens.peek(2).is(".") || tokens.peek(3).is("."))) {
+            tokens.next();
+            tokens.next();
+            return tokens.peek().is(".") ? "dbo" : "";
+        }
+        // A script may check that its USE has worked.
+        if (used != null
+                && Set.of("=", "<>", "!=").contains(tokens.peek(3).keyword())
+                && tokens.accept("DB_NAME", "(", ")")) {
+            return "N'" + used.replace("'", "''") + "'";
+        }
+        return null;
+    }
+
+    private String remember(String name) {
+        if (!SYSTEM.contains(name.toLowerCase(Locale.ROOT))) {
+            names.add(name);
+        }
+        return name;
+    }
+}
