@@ -31,6 +31,7 @@
     <module>examples/http</module>
     <module>examples/jms</module>
     <module>examples/warehouse</module>
+    <module>examples/kafka</module>
     <module>examples/camel-k</module>
   </modules>
 

@@ -43,6 +43,11 @@
       <artifactId>jackson-databind</artifactId>
       <version>2.20.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+      <version>2.20.1</version>
+    </dependency>
 
     <dependency>
       <groupId>io.micrometer</groupId>

@@ -3,7 +3,9 @@ package io.github.mssqlcdc;
 import io.github.mssqlcdc.change.GroupBy;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.engine.DeliveryOptions;
+import io.github.mssqlcdc.format.Bodies;
 import io.github.mssqlcdc.format.BodyFormat;
+import io.github.mssqlcdc.format.DebeziumBodies;
 import io.github.mssqlcdc.options.ColumnName;
 import io.github.mssqlcdc.options.Durations;
 import io.github.mssqlcdc.options.Names;
@@ -25,7 +27,7 @@ record EndpointSettings(
         SourceOptions source,
         ReadOptions reading,
         DeliveryOptions delivery,
-        BodyFormat bodyFormat,
+        Bodies bodies,
         CheckpointLocation checkpoint,
         Duration checkpointInterval) {
 
@@ -41,7 +43,7 @@ record EndpointSettings(
                 source,
                 reading,
                 new DeliveryOptions(lanes(options), limit > 0 ? limit : Integer.MAX_VALUE, slowsWhenIdle),
-                options.getBodyFormat(),
+                bodies(options),
                 CheckpointLocation.of(context, options, source.dataSource()),
                 Durations.parse("checkpointInterval", options.getCheckpointInterval(), TimeUnit.MILLISECONDS));
     }
@@ -73,6 +75,22 @@ record EndpointSettings(
                 Names.simple("partitionBy", Objects.requireNonNullElse(options.getPartitionBy(), "")),
                 Objects.requireNonNullElse(options.getServerTimeZone(), ""),
                 options.isManageCaptureInstances() ? CheckpointLocation.management(options) : null);
+    }
+
+    private static Bodies bodies(MssqlCdcConfiguration options) {
+        BodyFormat format = options.getBodyFormat();
+        if (!format.isDebezium()) {
+            return format == BodyFormat.MAP ? Bodies.MAP : Bodies.JSON;
+        }
+        if (options.isSplitUpdates() || options.isSnapshotMarkers()) {
+            throw new SetupException(
+                    "Debezium's format has no half of an update, and no marker. Leave out splitUpdates and snapshotMarkers.");
+        }
+        return new DebeziumBodies(
+                format == BodyFormat.DEBEZIUM_WITH_SCHEMA,
+                options.getTopicPrefix(),
+                options.getDecimalHandlingMode(),
+                options.getTimePrecisionMode());
     }
 
     private static int lanes(MssqlCdcConfiguration options) {

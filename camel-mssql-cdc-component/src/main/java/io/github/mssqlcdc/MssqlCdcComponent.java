@@ -1,6 +1,7 @@
 package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.SetupException;
+import io.github.mssqlcdc.options.DebeziumOptions;
 import io.github.mssqlcdc.options.Names;
 import io.github.mssqlcdc.options.OptionConfigurer;
 import io.github.mssqlcdc.options.Secrets;
@@ -109,6 +110,9 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         if (parameters.containsKey("dataSource") && parameters.containsKey("jdbcUrl")) {
             throw new SetupException("Set dataSource or jdbcUrl, not both.");
         }
+        List<String> ofDebezium = parameters.keySet().stream()
+                .filter(name -> name.replace("-", "").matches("(?i)topicPrefix|decimalHandlingMode|timePrecisionMode"))
+                .toList();
         parameters.replaceAll(new OptionConfigurer(getEndpointPropertyConfigurer())::read);
         try {
             setProperties(endpoint, parameters);
@@ -123,6 +127,10 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
                     .map(name -> unknown(name, discreet))
                     .distinct()
                     .collect(Collectors.joining("\n")));
+        }
+        if (!ofDebezium.isEmpty()
+                && !endpoint.getConfiguration().getBodyFormat().isDebezium()) {
+            throw new SetupException(ofDebezium.get(0) + " needs bodyFormat=debezium or debeziumWithSchema.");
         }
     }
 
@@ -148,8 +156,9 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
     }
 
     private String unknown(String name, boolean discreet) {
-        return DidYouMean.nearest(name, optionNames(), 2)
-                .map(option -> "Unknown option " + name + ". Did you mean " + option + "?")
+        return DebeziumOptions.advice(name)
+                .or(() -> DidYouMean.nearest(name, optionNames(), 2)
+                        .map(option -> "Unknown option " + name + ". Did you mean " + option + "?"))
                 .orElse(
                         discreet
                                 ? "The URI has an unknown option. It is not shown, because it may be the rest of a password: write one that holds an & as RAW(...)."

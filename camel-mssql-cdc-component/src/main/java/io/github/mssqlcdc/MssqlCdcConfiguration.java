@@ -3,6 +3,8 @@ package io.github.mssqlcdc;
 import io.github.mssqlcdc.change.GapPolicy;
 import io.github.mssqlcdc.change.GroupBy;
 import io.github.mssqlcdc.format.BodyFormat;
+import io.github.mssqlcdc.format.DecimalHandlingMode;
+import io.github.mssqlcdc.format.TimePrecisionMode;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -78,10 +80,32 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     @UriParam(
             label = "consumer",
-            enums = "map,json",
+            enums = "map,json,debezium,debeziumWithSchema",
             defaultValue = "map",
-            description = "The body: the row as a Map, or an envelope of JSON text that also repeats the headers.")
+            description =
+                    "The body: the row as a Map, an envelope of JSON text that also repeats the headers, or Debezium's JSON without or with its schema.")
     private BodyFormat bodyFormat = BodyFormat.MAP;
+
+    @UriParam(
+            label = "consumer,debezium",
+            defaultValue = "mssql",
+            description = "In Debezium's format, the first part of topic and schema names.")
+    private String topicPrefix = "mssql";
+
+    @UriParam(
+            label = "consumer,debezium",
+            enums = "precise,string",
+            defaultValue = "precise",
+            description = "In Debezium's format, whether decimals are base64 or text.")
+    private DecimalHandlingMode decimalHandlingMode = DecimalHandlingMode.PRECISE;
+
+    @UriParam(
+            label = "consumer,debezium",
+            enums = "adaptive,isostring,isoLocal",
+            defaultValue = "adaptive",
+            description =
+                    "In Debezium's format, whether dates and times are numbers, its ISO text that ends in Z, or ISO text as Flink reads it.")
+    private TimePrecisionMode timePrecisionMode = TimePrecisionMode.ADAPTIVE;
 
     @UriParam(
             label = "consumer",
@@ -480,5 +504,29 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     public void setCaptureMethod(CaptureMethod captureMethod) {
         this.captureMethod = captureMethod;
+    }
+
+    public String getTopicPrefix() {
+        return topicPrefix;
+    }
+
+    public void setTopicPrefix(String topicPrefix) {
+        this.topicPrefix = topicPrefix;
+    }
+
+    public DecimalHandlingMode getDecimalHandlingMode() {
+        return decimalHandlingMode;
+    }
+
+    public void setDecimalHandlingMode(DecimalHandlingMode decimalHandlingMode) {
+        this.decimalHandlingMode = decimalHandlingMode;
+    }
+
+    public TimePrecisionMode getTimePrecisionMode() {
+        return timePrecisionMode;
+    }
+
+    public void setTimePrecisionMode(TimePrecisionMode timePrecisionMode) {
+        this.timePrecisionMode = timePrecisionMode;
     }
 }

@@ -87,6 +87,18 @@ public final class MssqlCdcConstants {
             description = "True on the last delivered change of its transaction.")
     public static final String LAST_IN_TRANSACTION = "CamelMssqlCdcLastInTransaction";
 
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "In Debezium's format, the topic: prefix.database.schema.table.")
+    public static final String TOPIC = "CamelMssqlCdcTopic";
+
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            description = "In Debezium's format, the record's key as JSON. Absent for a table without a key.")
+    public static final String RECORD_KEY = "CamelMssqlCdcRecordKey";
+
     @Metadata(label = "consumer", javaType = "long", description = "The commit time in milliseconds since 1970.")
     public static final String MESSAGE_TIMESTAMP = Exchange.MESSAGE_TIMESTAMP;
 

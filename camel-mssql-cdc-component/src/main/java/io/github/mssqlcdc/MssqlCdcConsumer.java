@@ -128,7 +128,7 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         Checkpointer checkpointer = new Checkpointer(
                 settings.checkpoint().store().get(), settings.checkpointInterval(), ServerErrors::ofCheckpoint, clock);
         SendOptions sending = new SendOptions(
-                settings.bodyFormat(),
+                settings.bodies(),
                 settings.reading().groupBy() != GroupBy.CHANGE,
                 settings.delivery().concurrency() > 1,
                 settings.reading().snapshotMarkers(),

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param values the row after the change or, if the operation shows the old row, before it
  * @param before the old row of an update
  * @param mask the update mask of an update
+ * @param followsDelete whether it is the insert of an update that is stored as a delete and an insert
  */
 @SuppressWarnings(
         "ArrayRecordComponent") // Compared only with itself, and copies would cost a change most of its speed.
@@ -20,12 +21,13 @@ public record ChangeRow(
         Instant commitTime,
         @Nullable Object[] values,
         @Nullable ChangeRow before,
-        byte @Nullable [] mask) {
+        byte @Nullable [] mask,
+        boolean followsDelete) {
 
     /** A row that is no update. */
     public ChangeRow(
             TableSchema schema, Operation operation, Position position, Instant commitTime, @Nullable Object[] values) {
-        this(schema, operation, position, commitTime, values, null, null);
+        this(schema, operation, position, commitTime, values, null, null, false);
     }
 
     public Row columns() {

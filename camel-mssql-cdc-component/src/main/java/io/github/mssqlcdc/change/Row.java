@@ -1,5 +1,10 @@
 package io.github.mssqlcdc.change;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.AbstractMap;
 import java.util.Arrays;
@@ -16,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A row, as column names and values in the table's order. It can be changed like any map. Camel converts it to JSON
  * wherever text or bytes are needed.
  */
-public final class Row extends AbstractMap<String, @Nullable Object> implements Serializable {
+public final class Row extends AbstractMap<String, @Nullable Object> implements Serializable, JsonSerializable {
     private static final long serialVersionUID = 1L;
 
     // Reading goes to an array, under an index that all rows of a table share. Only other uses pay for a map.
@@ -105,6 +110,18 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
     @Override
     public Set<Map.Entry<String, @Nullable Object>> entrySet() {
         return map().entrySet();
+    }
+
+    /** So that Jackson writes it as Camel's conversion does, whatever modules it has. */
+    @Override
+    public void serialize(JsonGenerator json, SerializerProvider serializers) throws IOException {
+        JsonValues.write(json, this, other -> serializers.defaultSerializeValue(other, json));
+    }
+
+    @Override
+    public void serializeWithType(JsonGenerator json, SerializerProvider serializers, TypeSerializer types)
+            throws IOException {
+        serializers.findValueSerializer(LinkedHashMap.class).serializeWithType(map(), json, serializers, types);
     }
 
     private Map<String, @Nullable Object> map() {

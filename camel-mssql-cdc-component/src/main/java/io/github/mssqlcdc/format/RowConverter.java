@@ -4,9 +4,16 @@ import io.github.mssqlcdc.change.Row;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.camel.Converter;
+import org.apache.camel.Exchange;
+import org.apache.camel.TypeConverter;
+import org.apache.camel.spi.TypeConverterRegistry;
+import org.jspecify.annotations.Nullable;
 
-/** Lets endpoints that want text or bytes, such as file: and http:, take a row or a group as JSON in UTF-8. */
+/** Lets endpoints that want text or bytes, such as file: and http:, take a row or a group as JSON in UTF-8; and beans a row as their own class. */
 @Converter(generateLoader = true)
 public final class RowConverter {
     private RowConverter() {}
@@ -39,5 +46,41 @@ public final class RowConverter {
     @Converter
     public static InputStream toInputStream(Group group) {
         return new ByteArrayInputStream(toBytes(group));
+    }
+
+    @Converter
+    public static String toJson(DebeziumGroup group) {
+        return group.stream().map(DebeziumRecord::value).collect(Collectors.joining(",", "[", "]"));
+    }
+
+    @Converter
+    public static byte[] toBytes(DebeziumGroup group) {
+        return toJson(group).getBytes(StandardCharsets.UTF_8);
+    }
+
+    @Converter
+    public static byte[] toBytes(DebeziumRecord record) {
+        return record.value().getBytes(StandardCharsets.UTF_8);
+    }
+
+    @Converter
+    public static InputStream toInputStream(DebeziumGroup group) {
+        return new ByteArrayInputStream(toBytes(group));
+    }
+
+    @Converter
+    public static InputStream toInputStream(DebeziumRecord record) {
+        return new ByteArrayInputStream(toBytes(record));
+    }
+
+    /** To a user's record or bean, unless they have a converter from Map of their own. */
+    @Converter(fallback = true)
+    public static <T> @Nullable Object toObject(
+            Class<T> type, @Nullable Exchange exchange, Object value, TypeConverterRegistry registry) {
+        if (!(value instanceof Row row) || !RowBinder.mayBind(type) || registry.lookup(type, Map.class) != null) {
+            return null;
+        }
+        // After null, Camel would not ask again for a row of another table.
+        return Objects.requireNonNullElse(RowBinder.bind(row, type), TypeConverter.MISS_VALUE);
     }
 }

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.MssqlCdcConstants;
 import io.github.mssqlcdc.change.Change;
+import io.github.mssqlcdc.format.DebeziumBodies;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -153,6 +154,13 @@ final class ChangeMessage extends DefaultMessage {
                 headers.remove(name);
                 put(headers, name, change == null ? null : header.of(change));
             });
+        }
+    }
+
+    static void setDebeziumHeaders(Message message, @Nullable Change change, @Nullable DebeziumBodies debezium) {
+        if (debezium != null && change != null) {
+            put(message.getHeaders(), MssqlCdcConstants.TOPIC, debezium.topic(change));
+            put(message.getHeaders(), MssqlCdcConstants.RECORD_KEY, debezium.key(change));
         }
     }
 }

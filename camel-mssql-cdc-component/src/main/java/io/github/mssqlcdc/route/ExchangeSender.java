@@ -7,7 +7,8 @@ import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.change.SnapshotListener;
 import io.github.mssqlcdc.engine.ChangeSink;
-import io.github.mssqlcdc.format.BodyFormat;
+import io.github.mssqlcdc.format.Bodies;
+import io.github.mssqlcdc.format.DebeziumBodies;
 import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.support.Savepoints;
 import java.util.List;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class ExchangeSender implements ChangeSink {
     private final DefaultConsumer consumer;
     private final AsyncProcessor route;
-    private final BodyFormat format;
+    private final Bodies bodies;
+    private final @Nullable DebeziumBodies debezium;
     private final boolean grouped;
     private final SendOptions options;
     private final RouteCheck check;
@@ -50,7 +52,8 @@ public final class ExchangeSender implements ChangeSink {
         this.consumer = consumer;
         this.route = consumer.getAsyncProcessor();
         this.options = options;
-        this.format = options.format();
+        this.bodies = options.bodies();
+        this.debezium = bodies instanceof DebeziumBodies format ? format : null;
         this.grouped = options.grouped();
         this.check = new RouteCheck(context, options.transacted());
         // The bridge would run the route's onException a second time.
@@ -79,7 +82,8 @@ public final class ExchangeSender implements ChangeSink {
 
         Turn turn = new Turn(index, size, savepoints, new Receipts(batch.changes()), batch.family());
         try {
-            String failure = batch.changes().isEmpty()
+            // Debezium's format has no markers.
+            String failure = batch.changes().isEmpty() || (debezium != null && batch.boundary() != null)
                     ? null
                     : grouped ? sendGroup(batch.changes(), "", turn) : send(batch.changes(), null, "", turn);
             if (failure == null && (batch.boundary() != null || batch.isInSnapshot())) {
@@ -115,7 +119,7 @@ public final class ExchangeSender implements ChangeSink {
         // part.
         boolean singly = group.size() > 1 && group.get(0).equals(failedWithUnknownParts);
         while (!rest.isEmpty() && !singly) {
-            GroupParts parts = new GroupParts(rest);
+            GroupParts parts = new GroupParts(rest, debezium);
             // The shorter the rest, the later its id sorts.
             String suffix = rest.size() == group.size() ? idSuffix : "-%08x".formatted(-rest.size());
             String failure = send(rest, parts, suffix, turn);
@@ -136,6 +140,7 @@ public final class ExchangeSender implements ChangeSink {
     }
 
     private @Nullable String send(List<Change> changes, @Nullable GroupParts parts, String idSuffix, Turn turn) {
+        Object body = grouped ? bodies.of(changes) : bodies.of(changes.get(0));
         Exchange exchange = consumer.createExchange(false);
         Change last = changes.get(changes.size() - 1);
         Message message = new ChangeMessage(exchange, last, grouped);
@@ -143,7 +148,10 @@ public final class ExchangeSender implements ChangeSink {
             message.setHeader(MssqlCdcConstants.EVENT_ID, last.id() + idSuffix);
             message.setHeader(MssqlCdcConstants.CDC_EVENT_ID, last.id() + idSuffix);
         }
-        message.setBody(grouped ? format.body(changes) : format.body(changes.get(0)));
+        if (!grouped) {
+            ChangeMessage.setDebeziumHeaders(message, last, debezium);
+        }
+        message.setBody(body);
         exchange.setIn(message);
         // A pooled Exchange keeps this from its last use.
         exchange.getExchangeExtension().setFailureHandled(false);

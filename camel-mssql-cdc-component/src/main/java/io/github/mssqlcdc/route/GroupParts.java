@@ -2,6 +2,8 @@ package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.Row;
+import io.github.mssqlcdc.format.DebeziumBodies;
+import io.github.mssqlcdc.format.DebeziumRecord;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.Collection;
@@ -27,6 +29,7 @@ final class GroupParts {
     private static final Pattern ID = Pattern.compile("\"id\"\\s*:\\s*\"([0-9a-f]{24}-[0-9a-f-]+)\"");
 
     private final List<Change> changes;
+    private final @Nullable DebeziumBodies debezium;
     private final Map<String, Integer> byId = new HashMap<>();
     private final IdentityHashMap<Object, Integer> byRow = new IdentityHashMap<>();
     private final Map<TrackedExchange, Split> splits = new HashMap<>();
@@ -62,7 +65,8 @@ final class GroupParts {
         }
     }
 
-    GroupParts(List<Change> changes) {
+    GroupParts(List<Change> changes, @Nullable DebeziumBodies debezium) {
+        this.debezium = debezium;
         this.changes = changes;
         this.firstUnreached = changes.size();
     }
@@ -78,7 +82,7 @@ final class GroupParts {
 
     synchronized Verdict begin(Exchange part, TrackedExchange parent) {
         if (changes.size() == 1) {
-            ChangeMessage.replaceHeaders(part.getMessage(), changes.get(0));
+            setHeaders(part, changes.get(0));
             return Verdict.SINGLE;
         }
         int number = part.getProperty(ExchangePropertyKey.SPLIT_INDEX, Integer.class);
@@ -103,7 +107,7 @@ final class GroupParts {
         split.running++;
         // The group's headers are those of its last change. With them, a check for duplicates would drop every other
         // part.
-        ChangeMessage.replaceHeaders(part.getMessage(), index == null ? null : changes.get(index));
+        setHeaders(part, index == null ? null : changes.get(index));
         if (index == null) {
             hasUnknownParts = true;
             return Verdict.UNKNOWN;
@@ -112,7 +116,12 @@ final class GroupParts {
         return Verdict.SINGLE;
     }
 
-    /** Knows a change's row; and its envelope as a Map, as JSON text or as a JSON tree, also inside a CloudEvent. */
+    private void setHeaders(Exchange part, @Nullable Change change) {
+        ChangeMessage.replaceHeaders(part.getMessage(), change);
+        ChangeMessage.setDebeziumHeaders(part.getMessage(), change, debezium);
+    }
+
+    /** Knows a change's row or Debezium record; and its envelope as a Map, as JSON text or as a JSON tree, also inside a CloudEvent. */
     private @Nullable Integer indexOf(@Nullable Object body) {
         for (int i = byId.size(); i < changes.size(); i++) {
             byId.put(changes.get(i).id(), i);
@@ -120,6 +129,9 @@ final class GroupParts {
         }
         if (body instanceof Row row && byRow.containsKey(row.origin())) {
             return byRow.get(row.origin());
+        }
+        if (body instanceof DebeziumRecord record) {
+            return byId.get(record.eventId());
         }
         if (body instanceof Map<?, ?> envelope) {
             return envelope.get("id") instanceof String id ? byId.get(id) : null;

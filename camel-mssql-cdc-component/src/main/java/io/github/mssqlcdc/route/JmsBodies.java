@@ -2,6 +2,8 @@ package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.change.Row;
 import io.github.mssqlcdc.change.ValueText;
+import io.github.mssqlcdc.format.DebeziumGroup;
+import io.github.mssqlcdc.format.DebeziumRecord;
 import io.github.mssqlcdc.format.Group;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -29,7 +31,10 @@ final class JmsBodies {
         Message message = exchange.getMessage();
         Object body = message.getBody();
         Object type = message.getHeader("CamelJmsMessageType", Endpoints.option(endpoint, "getJmsMessageType"));
-        if ((body instanceof Row || body instanceof Group)
+        if ((body instanceof Row
+                        || body instanceof Group
+                        || body instanceof DebeziumGroup
+                        || body instanceof DebeziumRecord)
                 && (type == null || type.toString().equals("Map"))) {
             Object sent = body instanceof Row row && row.values().stream().noneMatch(Map.class::isInstance)
                     ? flat(row)

@@ -1,6 +1,6 @@
 package io.github.mssqlcdc.route;
 
-import io.github.mssqlcdc.format.BodyFormat;
+import io.github.mssqlcdc.format.Bodies;
 
 /**
  * How an endpoint's changes are sent.
@@ -9,4 +9,4 @@ import io.github.mssqlcdc.format.BodyFormat;
  * @param inLanes whether the changes of different keys overtake each other
  * @param markers whether every snapshot has markers
  */
-public record SendOptions(BodyFormat format, boolean grouped, boolean inLanes, boolean markers, boolean transacted) {}
+public record SendOptions(Bodies bodies, boolean grouped, boolean inLanes, boolean markers, boolean transacted) {}

@@ -105,7 +105,8 @@ final class ChangeSequencer {
                         update.commitTime(),
                         update.values(),
                         null,
-                        update.mask()),
+                        update.mask(),
+                        false),
                 before);
     }
 

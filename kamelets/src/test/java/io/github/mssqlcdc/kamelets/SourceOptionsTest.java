@@ -12,8 +12,9 @@ import org.junit.jupiter.api.Test;
 
 /** An option is written once, on the component. The source Kamelet and its table in the manual must agree with it. */
 class SourceOptionsTest {
-    /** The Kamelet makes its connections from properties of its own, always writes JSON, and cannot end a route. */
-    private static final Set<String> NOT_OFFERED = Set.of("dataSource", "jdbcUrl", "bodyFormat", "stopAt");
+    /** The Kamelet makes its connections from properties of its own, always writes our JSON, and cannot end a route. */
+    private static final Set<String> NOT_OFFERED = Set.of(
+            "dataSource", "jdbcUrl", "bodyFormat", "topicPrefix", "decimalHandlingMode", "timePrecisionMode", "stopAt");
 
     @Test
     void itOffersEachOptionWithTheComponentsTypeDefaultAndChoices() throws IOException {

@@ -21,7 +21,7 @@ public final class DebeziumRoute {
 
     private DebeziumRoute() {}
 
-    static String uri(String url, Job job) {
+    public static String uri(String url, Job job) {
         Matcher address = ADDRESS.matcher(url);
         if (!address.lookingAt()) {
             throw new IllegalArgumentException("Debezium needs a URL that starts with jdbc:sqlserver://host");

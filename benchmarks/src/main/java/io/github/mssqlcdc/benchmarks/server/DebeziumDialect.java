@@ -25,11 +25,15 @@ final class DebeziumDialect {
             FROM sys.indexes i JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
             JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id
             WHERE i.is_primary_key = 1 AND i.object_id = OBJECT_ID(@P1 + '.' + @P0)""";
-    /** The columns of DatabaseMetaData.getColumns, with the ODBC codes of the benchmark's types. */
+    /** The columns of DatabaseMetaData.getColumns, with the JDBC code of each type. */
     private static final String COLUMNS = """
             SELECT DB_NAME() AS TABLE_CAT, SCHEMA_NAME(t.schema_id) AS TABLE_SCHEM, t.name AS TABLE_NAME, c.name AS COLUMN_NAME,
-              CASE y.name WHEN 'int' THEN 4 WHEN 'bigint' THEN -5 WHEN 'varchar' THEN 12 WHEN 'nvarchar' THEN -9
-                WHEN 'decimal' THEN 3 WHEN 'bit' THEN -7 WHEN 'datetime' THEN 93 WHEN 'datetime2' THEN 93 ELSE -3 END AS DATA_TYPE,
+              CASE y.name WHEN 'int' THEN 4 WHEN 'bigint' THEN -5 WHEN 'smallint' THEN 5 WHEN 'tinyint' THEN -6 WHEN 'bit' THEN -7
+                WHEN 'decimal' THEN 3 WHEN 'numeric' THEN 2 WHEN 'money' THEN 3 WHEN 'smallmoney' THEN 3 WHEN 'real' THEN 7 WHEN 'float' THEN 8
+                WHEN 'char' THEN 1 WHEN 'varchar' THEN 12 WHEN 'text' THEN -1 WHEN 'nchar' THEN -15 WHEN 'nvarchar' THEN -9
+                WHEN 'ntext' THEN -16 WHEN 'xml' THEN -16 WHEN 'uniqueidentifier' THEN 1 WHEN 'date' THEN 91 WHEN 'time' THEN 92
+                WHEN 'datetime' THEN 93 WHEN 'smalldatetime' THEN 93 WHEN 'datetime2' THEN 93 WHEN 'datetimeoffset' THEN -155
+                WHEN 'binary' THEN -2 WHEN 'timestamp' THEN -2 WHEN 'image' THEN -4 ELSE -3 END AS DATA_TYPE,
               y.name AS TYPE_NAME,
               CASE y.name WHEN 'varchar' THEN c.max_length WHEN 'nvarchar' THEN c.max_length / 2 ELSE c.precision END AS COLUMN_SIZE,
               c.max_length AS BUFFER_LENGTH, c.scale AS DECIMAL_DIGITS, 10 AS NUM_PREC_RADIX,

@@ -21,6 +21,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,9 @@ final class ChangeTable {
             SAME_COMMIT + "c.[__$command_id] >= ? AND (c.[__$command_id] > ? OR " + LATER_ROW + ")";
     private static final String REST_WITHOUT_COMMAND =
             SAME_COMMIT + "(c.[__$command_id] IS NOT NULL OR " + LATER_ROW + ")";
+
+    private static final String HIGHEST_SEQUENCE =
+            "SELECT MAX(c.[__$seqval]) FROM %s AS c WHERE " + SAME_COMMIT + "c.[__$command_id] <= ?";
 
     private final Session session;
     private final TimeMapping mapping;
@@ -95,6 +99,8 @@ final class ChangeTable {
 
         private Lsn commit = Lsn.ZERO;
         private Instant time = Instant.EPOCH;
+        // Of the commit so far. The inserts of a key update repeat those of its deletes.
+        private @Nullable Lsn highestSequence;
 
         Reader(CdcPosition from, Lsn upTo) {
             this.upTo = upTo;
@@ -114,6 +120,10 @@ final class ChangeTable {
             byte[] lsn = after.commit().bytes();
             byte[] seqVal = after.sequence().bytes();
             int command = after.commandId();
+            if (highestSequence == null && after.operation() == CdcPosition.INSERT) {
+                highestSequence =
+                        session.first(HIGHEST_SEQUENCE.formatted(name), row -> Lsn.read(row, 1), lsn, command);
+            }
             boolean last = true;
             if (command == CdcPosition.NO_COMMAND) {
                 last = session.query(
@@ -159,8 +169,20 @@ final class ChangeTable {
             };
             @Nullable
             Object[] values = values(row, operation.showsOldRow(), code == CdcPosition.BEFORE_UPDATE ? mask : null);
+            Lsn highest = commit.equals(after.commit())
+                    ? Objects.requireNonNullElse(highestSequence, after.sequence())
+                    : Lsn.ZERO;
+            highestSequence = highest.max(seqVal);
             after = new CdcPosition(commit, command, seqVal, code);
-            rows.add(new ChangeRow(schema, operation, after, time, values, null, mask));
+            rows.add(new ChangeRow(
+                    schema,
+                    operation,
+                    after,
+                    time,
+                    values,
+                    null,
+                    mask,
+                    code == CdcPosition.INSERT && !seqVal.isAfter(highest)));
             return values;
         }
     }

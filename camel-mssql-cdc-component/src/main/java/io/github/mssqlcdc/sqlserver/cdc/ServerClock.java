@@ -133,7 +133,14 @@ final class ServerClock {
             }
             if (!time.equals(row.commitTime())) {
                 each.set(new ChangeRow(
-                        row.schema(), row.operation(), row.position(), time, row.values(), null, row.mask()));
+                        row.schema(),
+                        row.operation(),
+                        row.position(),
+                        time,
+                        row.values(),
+                        null,
+                        row.mask(),
+                        row.followsDelete()));
             }
         }
     }

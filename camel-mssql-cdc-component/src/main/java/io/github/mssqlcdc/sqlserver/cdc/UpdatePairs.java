@@ -35,12 +35,13 @@ final class UpdatePairs {
             }
         }
         if (schema.sameKey(oldValues, row.values()) || old.oversized() != null || row.oversized() != null) {
-            paired.add(
-                    new ChangeRow(schema, Operation.UPDATE, row.position(), row.commitTime(), row.values(), old, mask));
+            paired.add(new ChangeRow(
+                    schema, Operation.UPDATE, row.position(), row.commitTime(), row.values(), old, mask, false));
         } else {
             // Most key updates are stored as a delete and an insert. One that is not would leave the old key in a sink.
             paired.add(new ChangeRow(schema, Operation.DELETE, old.position(), old.commitTime(), oldValues));
-            paired.add(new ChangeRow(schema, Operation.INSERT, row.position(), row.commitTime(), row.values()));
+            paired.add(new ChangeRow(
+                    schema, Operation.INSERT, row.position(), row.commitTime(), row.values(), null, null, true));
         }
     }
 }

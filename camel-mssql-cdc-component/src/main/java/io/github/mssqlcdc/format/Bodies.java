@@ -1,0 +1,35 @@
+package io.github.mssqlcdc.format;
+
+import io.github.mssqlcdc.change.Change;
+import java.util.List;
+
+/** Makes the bodies of one format. Each call makes new maps, so a route is free to change them. */
+public interface Bodies {
+    Bodies MAP = new Bodies() {
+        @Override
+        public Object of(Change change) {
+            return change.row().columns();
+        }
+
+        @Override
+        public Object of(List<Change> group) {
+            return new Group(group);
+        }
+    };
+
+    Bodies JSON = new Bodies() {
+        @Override
+        public Object of(Change change) {
+            return Json.of(Envelope.of(change));
+        }
+
+        @Override
+        public Object of(List<Change> group) {
+            return Json.of(new Group(group));
+        }
+    };
+
+    Object of(Change change);
+
+    Object of(List<Change> group);
+}

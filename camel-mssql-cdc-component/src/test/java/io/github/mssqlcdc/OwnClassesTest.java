@@ -1,0 +1,160 @@
+package io.github.mssqlcdc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.github.mssqlcdc.change.Row;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.builder.Builder;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Rows as users' own types, and the recipes of the manual. */
+@Tag("camel-version")
+class OwnClassesTest extends Scenario {
+    private final List<Object> results = new CopyOnWriteArrayList<>();
+
+    public record Order(
+            int orderId,
+            BigDecimal total,
+            LocalDateTime placedAt,
+            OffsetDateTime paidAt,
+            UUID token,
+            @JsonProperty("Card No") String card) {}
+
+    public record Unrelated(String colour) {}
+
+    public record Narrow(int total) {}
+
+    public record Primitive(int quantity) {}
+
+    public static class OrderBean {
+        public long orderId;
+        private LocalDateTime placedAt;
+
+        public void setPlacedAt(LocalDateTime placedAt) {
+            this.placedAt = placedAt;
+        }
+    }
+
+    public class Service {
+        public void take(OrderBean order) {
+            results.add(order.orderId + " " + order.placedAt);
+        }
+    }
+
+    @BeforeEach
+    void createOrder() {
+        table(
+                "orders",
+                "ORDER_ID int PRIMARY KEY, Total decimal(38,4), placed_at datetime2, PaidAt datetimeoffset, token uniqueidentifier, [Card No] varchar(9), quantity int");
+        db.execute(
+                "INSERT dbo.orders VALUES (1, 12345678901234567890.1230, '2026-01-31 09:00:00.1234567', '2026-01-31 09:00 +02:00', '00000000-0000-0000-0000-00000000000A', '4111', NULL)");
+    }
+
+    private void keep(Exchange exchange) {
+        results.add(exchange.getMessage().getBody());
+    }
+
+    private List<Object> results(int count) {
+        soon().until(() -> results.size() >= count);
+        return results;
+    }
+
+    @Test
+    void aRowBecomesARecordOrABeansParameter() {
+        start(
+                "orders",
+                route -> route.bean(new Service()).convertBodyTo(Order.class).process(this::keep));
+
+        assertThat(results(2))
+                .containsExactly(
+                        "1 2026-01-31T09:00:00.123456700",
+                        new Order(
+                                1,
+                                new BigDecimal("12345678901234567890.1230"),
+                                LocalDateTime.parse("2026-01-31T09:00:00.1234567"),
+                                OffsetDateTime.parse("2026-01-31T09:00+02:00"),
+                                new UUID(0, 10),
+                                "4111"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {Unrelated.class, Narrow.class, Primitive.class})
+    void whatWouldBeWrongFailsWithoutAValueInHealth(Class<?> type) {
+        start("orders", route -> route.convertBodyTo(type).process(this::keep));
+
+        assertThat(awaitDown("The route failed")).doesNotContain("1234567890123");
+        assertThat(results).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"change", "batch"})
+    void jacksonMarshalsOnItsDefaults(String groupBy) {
+        start(
+                "orders?groupBy=" + groupBy,
+                route -> route.marshal().json().convertBodyTo(String.class).process(this::keep));
+
+        assertThat((String) results(1).get(0))
+                .contains(
+                        "\"Total\":12345678901234567890.1230,\"placed_at\":\"2026-01-31T09:00:00.1234567\",\"PaidAt\":\"2026-01-31T09:00:00+02:00\"");
+    }
+
+    @Test
+    void theMaskingRecipeLeavesNoClearValue() {
+        db.execute("UPDATE dbo.orders SET quantity = 2");
+        start(
+                "orders",
+                route -> route.process(exchange -> {
+                            Message message = exchange.getMessage();
+                            for (Object row :
+                                    Arrays.asList(message.getBody(), message.getHeader("CamelMssqlCdcBefore"))) {
+                                if (row instanceof Row columns) {
+                                    columns.computeIfPresent("Card No", (name, value) -> "****");
+                                }
+                            }
+                        })
+                        .setBody(Builder.simple("${bodyAs(String)} ${headers}"))
+                        .process(this::keep));
+
+        assertThat(results(2))
+                .allSatisfy(text -> assertThat((String) text)
+                        .startsWith("{\"ORDER_ID\":1")
+                        .contains("****")
+                        .doesNotContain("4111,", "4111\""));
+    }
+
+    @Test
+    void theRecipesFilterRouteAndSplit() {
+        parcel();
+        insert(1, 2);
+        db.execute("DELETE dbo.parcel WHERE id = 1");
+        db.awaitCapture();
+        start(
+                "orders,parcel?groupBy=batch",
+                route -> route.split(Builder.body())
+                        .setBody(Builder.simple("${body[after]}"))
+                        .filter(Builder.header("CamelMssqlCdcOperation").isNotEqualTo("DELETE"))
+                        .choice()
+                        .when(Builder.header("CamelMssqlCdcTable").isEqualTo("orders"))
+                        .convertBodyTo(OrderBean.class)
+                        .bean(new Service())
+                        .when(Builder.simple("${body[id]} > 1"))
+                        .process(this::keep));
+
+        assertThat(results(2))
+                .map(Object::toString)
+                .containsExactly("1 2026-01-31T09:00:00.123456700", "{id=2, label=label 2}");
+    }
+}

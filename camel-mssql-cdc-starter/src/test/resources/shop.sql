@@ -1,0 +1,2 @@
+CREATE TABLE dbo.orders (id int IDENTITY PRIMARY KEY)
+GO
