@@ -2,13 +2,18 @@ package io.github.mssqlcdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.mssqlcdc.change.Row;
 import java.math.BigDecimal;
+import java.sql.Timestamp;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.Exchange;
@@ -18,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows as users' own types, and the recipes of the manual. */
@@ -88,6 +94,74 @@ class OwnClassesTest extends Scenario {
                                 OffsetDateTime.parse("2026-01-31T09:00+02:00"),
                                 new UUID(0, 10),
                                 "4111"));
+    }
+
+    @Test
+    void everyRowConvertsAndNotOnlyTheFirst() {
+        db.execute("INSERT dbo.orders (ORDER_ID) VALUES (2), (3)");
+        start(
+                "orders",
+                route -> route.process(exchange ->
+                        results.add(exchange.getMessage().getBody(Order.class).orderId())));
+
+        assertThat(results(3)).containsExactly(1, 2, 3);
+    }
+
+    public record Loose(
+            String rate,
+            LocalDate day,
+            byte small,
+            @JsonAlias("nr") Integer number) {}
+
+    @Test
+    void anotherTypeIsTakenWhereTheValueStaysTheSame() {
+        table("loose", "nr int PRIMARY KEY, rate decimal(9,8), day datetime2, small tinyint");
+        db.execute("INSERT dbo.loose VALUES (7, 0.00000010, '2026-01-31', 127)");
+        start("loose", route -> route.convertBodyTo(Loose.class).process(this::keep));
+
+        assertThat(results(1)).containsExactly(new Loose("0.00000010", LocalDate.of(2026, 1, 31), (byte) 127, 7));
+    }
+
+    public static class Misfit {
+        public byte small;
+        public LocalDate day;
+        public Timestamp moment;
+        public Integer number;
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            small tinyint | 200
+            day int | 20260131
+            day datetime2 | '2026-01-31 09:00'
+            moment datetime2 | '2026-01-31 09:00:00.1234567'
+            number varchar(9) | ''
+            """)
+    void aValueThatWouldChangeFailsAndTheRowIsNotInTheError(String column, String value) {
+        table("misfit", "secret int PRIMARY KEY, " + column);
+        db.execute("INSERT dbo.misfit VALUES (987654321, " + value + ")");
+        start(
+                "misfit",
+                route -> route.doTry()
+                        .convertBodyTo(Misfit.class)
+                        .doCatch(Exception.class)
+                        .process(exchange -> results.add(exchange.getProperty(Exchange.EXCEPTION_CAUGHT)))
+                        .end());
+
+        assertThat(results(1).get(0).toString())
+                .contains("does not fit " + column.split(" ")[0])
+                .doesNotContain("987654321");
+    }
+
+    @Test
+    void jacksonConvertsARowWithItsDecimalsExact() {
+        start(
+                "orders",
+                route -> route.process(exchange -> results.add(new ObjectMapper()
+                        .convertValue(exchange.getMessage().getBody(), Map.class)
+                        .get("Total"))));
+
+        assertThat(results(1)).containsExactly(new BigDecimal("12345678901234567890.1230"));
     }
 
     @ParameterizedTest

@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.change;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -20,7 +21,8 @@ public final class JsonValues {
     private JsonValues() {}
 
     public static void write(JsonGenerator json, @Nullable Object value, Other other) throws IOException {
-        if (value instanceof BigDecimal number) {
+        // A TokenBuffer, as in convertValue, would read the text back as a double.
+        if (value instanceof BigDecimal number && !(json instanceof TokenBuffer)) {
             json.writeNumber(number.toPlainString());
         } else if (value == null
                 || value instanceof String

@@ -1,8 +1,11 @@
 package io.github.mssqlcdc.format;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
@@ -10,13 +13,20 @@ import io.github.mssqlcdc.change.Row;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.ValueText;
 import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.temporal.Temporal;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a user's record or bean of a row. Names match without regard to case, underscores or spaces. */
@@ -30,13 +40,15 @@ final class RowBinder {
                     DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
                     DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+            .withCoercionConfigDefaults(text -> text.setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail))
+            .defaultLeniency(false)
             .build();
     private static final Pattern LIBRARY =
             Pattern.compile("(java|javax|jakarta|org\\.apache\\.camel|com\\.fasterxml)\\..*");
     private static final Pattern SEPARATORS = Pattern.compile("[_\\s-]");
-    private static final ClassValue<List<String>> PROPERTIES = new ClassValue<>() {
+    private static final ClassValue<List<Property>> PROPERTIES = new ClassValue<>() {
         @Override
-        protected List<String> computeValue(Class<?> type) {
+        protected List<Property> computeValue(Class<?> type) {
             boolean own = !type.isPrimitive()
                     && !type.isEnum()
                     && !Modifier.isAbstract(type.getModifiers())
@@ -45,10 +57,48 @@ final class RowBinder {
                     ? List.of()
                     : JSON.getDeserializationConfig().introspect(JSON.constructType(type)).findProperties().stream()
                             .filter(BeanPropertyDefinition::couldDeserialize)
-                            .map(BeanPropertyDefinition::getName)
+                            .map(Property::of)
                             .toList();
         }
     };
+
+    /** Its names are its own, then its aliases. */
+    private record Property(List<String> names, Class<?> type) {
+        static Property of(BeanPropertyDefinition definition) {
+            JsonAlias aliases = definition.getPrimaryMember().getAnnotation(JsonAlias.class);
+            return new Property(
+                    Stream.concat(
+                                    Stream.of(definition.getName()),
+                                    aliases == null ? Stream.empty() : Stream.of(aliases.value()))
+                            .toList(),
+                    definition.getRawPrimaryType());
+        }
+
+        String name() {
+            return names.get(0);
+        }
+
+        /** Jackson would wrap a byte, take a number for a date, and cut a Date to milliseconds in a zone of its choice. */
+        boolean wouldChange(@Nullable Object value) {
+            return value instanceof Number number
+                    ? Temporal.class.isAssignableFrom(type)
+                            || Date.class.isAssignableFrom(type)
+                            || ((type == byte.class || type == Byte.class) && number.intValue() > Byte.MAX_VALUE)
+                    : value instanceof Temporal && Date.class.isAssignableFrom(type);
+        }
+
+        @Nullable
+        Object forJackson(@Nullable Object value) {
+            if (type == LocalDate.class
+                    && value instanceof LocalDateTime time
+                    && time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+                return time.toLocalDate().toString();
+            }
+            return value instanceof Temporal || (value instanceof BigDecimal && type == String.class)
+                    ? ValueText.of(value)
+                    : value;
+        }
+    }
 
     private RowBinder() {}
 
@@ -61,15 +111,22 @@ final class RowBinder {
     static <T> @Nullable T bind(Row row, Class<T> type) {
         Map<String, List<String>> columns = row.keySet().stream().collect(Collectors.groupingBy(RowBinder::fold));
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        for (String property : PROPERTIES.get(type)) {
-            List<String> matches =
-                    row.containsKey(property) ? List.of(property) : columns.getOrDefault(fold(property), List.of());
+        for (Property property : PROPERTIES.get(type)) {
+            List<String> matches = property.names().stream()
+                    .map(name -> row.containsKey(name) ? List.of(name) : columns.get(fold(name)))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(List.of());
             if (matches.size() > 1) {
-                throw new SetupException("The columns " + matches + " all match " + property + " of " + type.getName()
-                        + ". Choose one with @JsonProperty.");
+                throw new SetupException("The columns " + matches + " all match " + property.name() + " of "
+                        + type.getName() + ". Choose one with @JsonProperty.");
             }
-            matches.forEach(column -> values.put(
-                    property, row.get(column) instanceof Temporal time ? ValueText.of(time) : row.get(column)));
+            for (String column : matches) {
+                if (property.wouldChange(row.get(column))) {
+                    throw misfit(property.name(), type);
+                }
+                values.put(property.name(), property.forJackson(row.get(column)));
+            }
         }
         try {
             return values.isEmpty() ? null : JSON.convertValue(values, type);
@@ -79,13 +136,16 @@ final class RowBinder {
                             && !failure.getPath().isEmpty()
                     ? failure.getPath().get(0).getFieldName()
                     : null;
-            throw new SetupException(
-                    property == null
-                            ? "Cannot make a " + type.getName()
-                                    + " of a row. It must be a record or a bean, and its constructor must accept the row."
-                            : "The row's value does not fit " + property + " of " + type.getName()
-                                    + ". Give that the column's Java type, and no primitive if it can be NULL.");
+            throw property != null
+                    ? misfit(property, type)
+                    : new SetupException("Cannot make a " + type.getName()
+                            + " of a row. It must be a record or a bean, and its constructor must accept the row.");
         }
+    }
+
+    private static SetupException misfit(String property, Class<?> type) {
+        return new SetupException("The row's value does not fit " + property + " of " + type.getName()
+                + ". Give that the column's Java type, and no primitive if the column can be NULL or absent.");
     }
 
     private static String fold(String name) {

@@ -1,14 +1,15 @@
 package io.github.mssqlcdc.format;
 
 import io.github.mssqlcdc.change.Row;
+import io.github.mssqlcdc.change.SetupException;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.camel.Converter;
 import org.apache.camel.Exchange;
+import org.apache.camel.TypeConversionException;
 import org.apache.camel.TypeConverter;
 import org.apache.camel.spi.TypeConverterRegistry;
 import org.jspecify.annotations.Nullable;
@@ -73,14 +74,19 @@ public final class RowConverter {
         return new ByteArrayInputStream(toBytes(record));
     }
 
-    /** To a user's record or bean, unless they have a converter from Map of their own. */
+    /** To a user's record or bean. Camel prefers a converter from Map that they have. */
     @Converter(fallback = true)
     public static <T> @Nullable Object toObject(
             Class<T> type, @Nullable Exchange exchange, Object value, TypeConverterRegistry registry) {
-        if (!(value instanceof Row row) || !RowBinder.mayBind(type) || registry.lookup(type, Map.class) != null) {
+        if (!(value instanceof Row row) || !RowBinder.mayBind(type)) {
             return null;
         }
-        // After null, Camel would not ask again for a row of another table.
-        return Objects.requireNonNullElse(RowBinder.bind(row, type), TypeConverter.MISS_VALUE);
+        try {
+            // After null, Camel would not ask again for a row of another table.
+            return Objects.requireNonNullElse(RowBinder.bind(row, type), TypeConverter.MISS_VALUE);
+        } catch (SetupException e) {
+            // Around any other exception Camel would put one that quotes the row.
+            throw new TypeConversionException("(a row)", type, e);
+        }
     }
 }

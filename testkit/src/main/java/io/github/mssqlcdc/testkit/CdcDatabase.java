@@ -109,7 +109,7 @@ public final class CdcDatabase implements BeforeAllCallback, BeforeEachCallback,
      * @throws IllegalStateException at the first error, with the script's line
      */
     public void runScript(Path script) {
-        client().runScript(script);
+        client().runScript(script, current().backend().confinement());
     }
 
     /** Runs the statements in one transaction, and commits it. */

@@ -83,8 +83,9 @@ record Client(String url) {
         }
     }
 
-    void runScript(Path file) {
+    void runScript(Path file, List<String> first) {
         connected(connection -> {
+            runAll(connection, first.toArray(String[]::new));
             try (Statement statement = connection.createStatement()) {
                 new SqlScript(file, statement).run();
             }

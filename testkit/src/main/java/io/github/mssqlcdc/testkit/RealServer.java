@@ -74,6 +74,14 @@ final class RealServer implements Backend {
         await(() -> scans().hasPassed(before), "Capture did not catch up");
     }
 
+    /** An impersonated user has rights in this database alone. */
+    @Override
+    public List<String> confinement() {
+        return List.of(
+                "IF USER_ID('cdc_script') IS NULL BEGIN CREATE USER cdc_script WITHOUT LOGIN; ALTER ROLE db_owner ADD MEMBER cdc_script END",
+                "EXECUTE AS USER = 'cdc_script' WITH NO REVERT");
+    }
+
     @Override
     public void close() {
         String quoted = Quoting.name(name);

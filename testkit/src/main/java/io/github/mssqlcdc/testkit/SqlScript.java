@@ -27,6 +27,8 @@ final class SqlScript {
             "(?im)'[^']*+'|\"[^\"]*+\"|\\[[^]]*+]|--.*+|/\\*(?s:.*?)\\*/"
                     + "|^\\h*+(?:(?<go>GO)(?:\\h++(?<count>\\d{1,6}))?[\\h;]*+(?:--.*)?$|:(?<command>\\w++)\\h*+(?<name>\\S*+)\\h*+(?<value>.*))");
 
+    private static final Pattern VARIABLE = Pattern.compile("(?m)(?:^|\\h)--[^'\\n]*+$|\\$\\((\\w+)\\)");
+
     private final Path file;
     private final Statement statement;
     private final Map<String, String> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -46,7 +48,7 @@ final class SqlScript {
             if (part.group("go") == null && part.group("command") == null) {
                 continue;
             }
-            batch.append(text, copied, part.start());
+            append(batch, text.substring(copied, part.start()), line);
             copied = part.end();
             int here = line + (int) batch.chars().filter(c -> c == '\n').count();
             if (part.group("go") != null) {
@@ -57,11 +59,31 @@ final class SqlScript {
                 line = here;
             } else if (part.group("command").equalsIgnoreCase("setvar")) {
                 variables.put(part.group("name"), part.group("value").strip().replaceFirst("^\"(.*)\"$", "$1"));
-            } else if (!part.group("command").equalsIgnoreCase("on")) {
-                throw failure(here, "Of sqlcmd's commands, only :setvar and :on error are supported.", null);
+            } else if (!part.group().matches("(?i)\\h*:on\\h+error\\h+exit\\h*")) {
+                throw failure(here, "Of sqlcmd's commands, only :setvar and :on error exit are supported.", null);
             }
         }
-        run(batch.append(text, copied, text.length()).toString(), line);
+        append(batch, text.substring(copied), line);
+        run(batch.toString(), line);
+        run("IF @@TRANCOUNT > 0 RAISERROR('The script ends in an open transaction.', 16, 1)", (int)
+                text.lines().count());
+    }
+
+    /** A script without :setvar is for SSMS, where $(name) is text. */
+    private void append(StringBuilder batch, String text, int firstLine) {
+        Matcher found = VARIABLE.matcher(text);
+        while (!variables.isEmpty() && found.find()) {
+            String name = found.group(1);
+            found.appendReplacement(
+                    batch, Matcher.quoteReplacement(name == null ? found.group() : variables.getOrDefault(name, "")));
+            if (name != null && !variables.containsKey(name)) {
+                throw failure(
+                        firstLine + batch.chars().filter(c -> c == '\n').count(),
+                        "The variable " + name + " is not defined.",
+                        null);
+            }
+        }
+        found.appendTail(batch);
     }
 
     private String read() {
@@ -82,13 +104,10 @@ final class SqlScript {
     }
 
     private void run(String batch, int firstLine) {
-        String filled = Pattern.compile("\\$\\((\\w+)\\)")
-                .matcher(batch)
-                .replaceAll(name -> Matcher.quoteReplacement(variables.getOrDefault(name.group(1), name.group())));
         try {
             // The driver would take braces for its own escapes.
             statement.setEscapeProcessing(false);
-            Client.run(statement, own.rewrite(filled));
+            Client.run(statement, own.rewrite(batch));
         } catch (SQLException e) {
             long line = e instanceof SQLServerException server && server.getSQLServerError() != null
                     ? server.getSQLServerError().getLineNumber()

@@ -17,7 +17,7 @@ class ConstraintsTest {
 
     private void family(String actions) {
         db.execute(
-                "CREATE TABLE parent (id int PRIMARY KEY, boss int REFERENCES parent)",
+                "CREATE TABLE parent (id int CONSTRAINT pk PRIMARY KEY, boss int REFERENCES parent)",
                 "CREATE TABLE child (id int PRIMARY KEY, parent int DEFAULT 2 CONSTRAINT fk FOREIGN KEY REFERENCES parent (id) "
                         + actions + ", n int CHECK (n > 0))",
                 "INSERT parent VALUES (1, NULL), (2, NULL)",
@@ -47,6 +47,11 @@ class ConstraintsTest {
             DROP TABLE parent | 3726
             TRUNCATE TABLE parent | 4712
             CREATE TABLE other (n int REFERENCES child (n)) | 1776
+            CREATE TABLE other (n bigint REFERENCES parent) | 1778
+            CREATE TABLE other (id int PRIMARY KEY, up int REFERENCES other ON DELETE CASCADE) | 1785
+            ALTER TABLE parent DROP CONSTRAINT fk | 3728
+            ALTER TABLE parent DROP CONSTRAINT pk | 3725
+            ALTER TABLE child DROP COLUMN n | 5074
             """)
     void aViolationFailsAndLeavesNoChangeInItsTransaction(String statement, int error) throws SQLException {
         family("");
@@ -89,5 +94,17 @@ class ConstraintsTest {
                 .hasMessageContaining("FOREIGN KEY constraint \"fk\"");
         assertThatThrownBy(() -> db.execute("INSERT child VALUES (50, 9, 1)")).hasMessageContaining("547");
         db.execute("ALTER TABLE child DROP CONSTRAINT fk", "DROP TABLE parent");
+    }
+
+    @Test
+    void aCheckConcernsOnlyItsOwnColumns() {
+        db.execute(
+                "CREATE TABLE t (n int, other int) INSERT t VALUES (0, 0)",
+                "ALTER TABLE t WITH NOCHECK ADD CHECK ([N] > 0)",
+                "UPDATE t SET other = 1");
+
+        assertThatThrownBy(() -> db.execute("UPDATE t SET n = 0")).hasMessageContaining("547");
+        assertThatThrownBy(() -> db.execute("EXEC sp_rename 't.n', 'm', 'COLUMN'"))
+                .hasMessageContaining("15336");
     }
 }

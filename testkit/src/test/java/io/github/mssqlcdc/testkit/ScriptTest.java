@@ -3,6 +3,7 @@ package io.github.mssqlcdc.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.mssqlcdc.testkit.tsql.OwnDatabase;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -109,6 +110,8 @@ class ScriptTest {
             IF 1 = 1 EXEC ('SELECT 1/0') | Divide by zero
             SET DATEFORMAT dmy | another order
             :r other.sql | only :setvar
+            :on error ignore | only :setvar
+            PRINT '$(Unset)' | Unset is not defined
             """)
     void anErrorGivesTheScriptsLine(String statement, String message) {
         assertThatThrownBy(() -> run(SHOP + "PRINT 1\n/* a\n b */\n" + statement + "\nGO\n"))
@@ -179,5 +182,36 @@ class ScriptTest {
                 .containsEntry("tag", "A9 ");
         assertThat(column("SET NOCOUNT ON INSERT shelf DEFAULT VALUES SELECT CAST(SCOPE_IDENTITY() AS int)"))
                 .containsExactly(18);
+    }
+
+    @Test
+    void aVariableHasTheValueThatItHadAtTheLine() throws IOException {
+        run(
+                "CREATE TABLE t (n int)\nGO\n:setvar N 1\nINSERT t VALUES ($(N))\n:setvar N 2\nINSERT t VALUES ($(N)) -- $(Other)");
+
+        assertThat(column("SELECT n FROM t ORDER BY n")).containsExactly(1, 2);
+    }
+
+    @Test
+    void aTransactionThatIsLeftOpenFailsTheScript() {
+        assertThatThrownBy(() -> run("BEGIN TRAN")).hasMessageContaining("open transaction");
+    }
+
+    @Test
+    void aHandlerSeesTheErrorsNumber() {
+        assertThat(column("DECLARE @n int BEGIN TRY SET @n = 1/0 END TRY BEGIN CATCH SELECT @@ERROR END CATCH"))
+                .containsExactly(8134);
+    }
+
+    @Test
+    void aSchemaMayBeNamedAsTheDatabaseAndSettingsMayShareAStatement() throws IOException {
+        run(
+                "USE Shop\nGO\nCREATE SCHEMA Shop\nGO\nCREATE TABLE Shop.t (id int) ALTER DATABASE Shop SET RECOVERY SIMPLE, CHANGE_TRACKING = ON, AUTO_CLOSE OFF\nGO\nINSERT Shop.Shop.t VALUES (1)");
+
+        assertThat(column("SELECT CHANGE_TRACKING_CURRENT_VERSION() FROM Shop.t"))
+                .containsExactly(0L);
+        OwnDatabase own = new OwnDatabase();
+        own.rewrite("USE Shop CREATE SCHEMA Shop");
+        assertThat(own.rewrite("SELECT Shop.t.id FROM Shop.t")).isEqualTo("SELECT Shop.t.id FROM Shop.t");
     }
 }

@@ -13,9 +13,14 @@ import java.util.Set;
  * @param tableId of a constraint or a trigger; otherwise 0
  */
 public record SchemaObject(int id, String schema, String name, String type, int tableId, Rule rule, boolean enabled) {
-    public sealed interface Rule {}
+    public sealed interface Rule {
+        /** The ids of the columns that it restricts. */
+        default List<Integer> columns() {
+            return List.of();
+        }
+    }
 
-    public record Check(Condition condition) implements Rule {}
+    public record Check(Condition condition, List<Integer> columns) implements Rule {}
 
     public record Default(int columnId) implements Rule {}
 

@@ -43,6 +43,7 @@ final class Batch implements Environment {
     private boolean readsTable;
     private boolean unrepeatable;
     private boolean returned;
+    private int caught;
 
     Batch(Session session, Output output) {
         this.session = session;
@@ -123,7 +124,9 @@ final class Batch implements Environment {
             if (String.valueOf(e.getMessage()).contains("simulator")) {
                 throw e;
             }
+            caught = e.number();
             run(attempt.handler());
+            caught = 0;
         }
     }
 
@@ -262,8 +265,8 @@ final class Batch implements Environment {
             case "@@DBTS" ->
                 new Datum(SqlType.BIGINT, database.rowVersions.last()).cast(SqlType.sized(Kind.BINARY, Long.BYTES));
             case "@@IDENTITY" -> session.lastIdentity.cast(SqlType.decimal(Kind.NUMERIC, SqlType.MAX_PRECISION, 0));
-            // The first error ends a batch.
-            case "@@ERROR" -> Datum.of(0);
+            // An error that is not caught ends the batch.
+            case "@@ERROR" -> Datum.of(caught);
             case "@@ROWCOUNT" -> Datum.of(session.rowCount);
             case "@@VERSION" ->
                 new Datum(

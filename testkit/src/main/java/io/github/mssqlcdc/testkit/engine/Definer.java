@@ -100,6 +100,14 @@ final class Definer {
         if (catalog.instancesOf(table).stream().anyMatch(instance -> instance.position(column.id()) >= 0)) {
             throw new SqlError(4928, "Cannot alter column '" + column.name() + "' because it is 'REPLICATED'.");
         }
+        if (catalog.objectsOf(table).stream()
+                .anyMatch(one -> one.rule() instanceof SchemaObject.Check check
+                        && check.columns().contains(column.id()))) {
+            throw new SqlError(
+                    15336,
+                    "Object '" + qualified
+                            + "' cannot be renamed because the object participates in enforced dependencies.");
+        }
         migrate(table, table.replace(column.withName(newName), now()));
     }
 
@@ -180,6 +188,9 @@ final class Definer {
 
     private void dropConstraint(Table table, String name, boolean ifExists) {
         Optional<SchemaObject> found = catalog.findObject(new ObjectName(null, table.schema(), name));
+        if (found.isPresent() && found.get().tableId() != table.objectId()) {
+            throw new SqlError(3728, "'" + name + "' is not a constraint.");
+        }
         found.ifPresent(catalog::remove);
         if (found.isPresent() && found.get().rule() instanceof SchemaObject.Default fallback) {
             setDefault(table, table.column(fallback.columnId()), Definition.DefaultValue.NULL);
@@ -231,9 +242,8 @@ final class Definer {
             Column column = table.column(name, collation);
             requireUnindexed(table, column);
             if (catalog.objectsOf(table).stream()
-                    .anyMatch(one -> one.rule() instanceof SchemaObject.ForeignKey key
-                            && key.columns().contains(column.id()))) {
-                throw new SqlError(5074, "A foreign key is dependent on column '" + name + "'.");
+                    .anyMatch(one -> one.rule().columns().contains(column.id()))) {
+                throw new SqlError(5074, "A constraint is dependent on column '" + name + "'.");
             }
             catalog.objectsOf(table).stream()
                     .filter(one -> one.rule().equals(new SchemaObject.Default(column.id())))
@@ -270,6 +280,7 @@ final class Definer {
                     "The primary key constraint '%s' on table '%s' cannot be dropped because change tracking is enabled on the table."
                             .formatted(name, table.name()));
         }
+        objects.requireUnreferenced(table, dropped);
         migrate(
                 table,
                 table.reshape(

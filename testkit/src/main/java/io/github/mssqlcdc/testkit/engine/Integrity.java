@@ -39,9 +39,7 @@ record Integrity(Catalog catalog, Evaluator evaluator, Table table, String verb)
     /** @param written the ids of the columns that the statement gave a value */
     void check(List<@Nullable Object[]> rows, Predicate<Integer> written) {
         catalog.objectsOf(table).stream()
-                .filter(one -> one.enabled()
-                        && !(one.rule() instanceof SchemaObject.ForeignKey key
-                                && key.columns().stream().noneMatch(written)))
+                .filter(one -> one.enabled() && one.rule().columns().stream().anyMatch(written))
                 .forEach(one -> check(one, rows));
     }
 

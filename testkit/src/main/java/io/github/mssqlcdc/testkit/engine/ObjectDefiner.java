@@ -26,7 +26,13 @@ record ObjectDefiner(Database database, Evaluator evaluator) {
         Collation collation = catalog().collation();
         SchemaObject.Rule rule;
         if (spec instanceof Definition.Check check) {
-            rule = new SchemaObject.Check(check.condition());
+            rule = new SchemaObject.Check(
+                    check.condition(),
+                    table.columns().stream()
+                            .filter(column ->
+                                    check.words().stream().anyMatch(word -> collation.same(word, column.name())))
+                            .map(column -> column.id())
+                            .toList());
         } else if (spec instanceof Definition.Default fallback) {
             rule = new SchemaObject.Default(
                     table.column(fallback.column(), collation).id());
@@ -65,6 +71,24 @@ record ObjectDefiner(Database database, Evaluator evaluator) {
                     "There are no primary or candidate keys in the referenced table '" + spec.parent()
                             + "' that match the referencing column list in the foreign key.");
         }
+        for (int i = 0; i < referenced.size(); i++) {
+            if (parent.column(referenced.get(i)).type().kind()
+                    != table.column(spec.columns().get(i), catalog().collation())
+                            .type()
+                            .kind()) {
+                throw new SqlError(
+                        1778,
+                        "The referenced column is not the same data type as referencing column '"
+                                + spec.columns().get(i) + "'.");
+            }
+        }
+        if (parent.objectId() == table.objectId()
+                && (spec.onDelete() != Definition.Action.NO_ACTION || spec.onUpdate() != Definition.Action.NO_ACTION)) {
+            throw new SqlError(
+                    1785,
+                    "Introducing a FOREIGN KEY constraint on table '" + table.name()
+                            + "' may cause cycles or multiple cascade paths.");
+        }
         return new SchemaObject.ForeignKey(
                 ids(table, spec.columns()), parent.objectId(), referenced, spec.onDelete(), spec.onUpdate());
     }
@@ -77,6 +101,20 @@ record ObjectDefiner(Database database, Evaluator evaluator) {
         return columns.stream()
                 .map(name -> table.column(name, catalog().collation()).id())
                 .toList();
+    }
+
+    /** Refuses to drop an index that a foreign key leads to. */
+    void requireUnreferenced(Table table, Index index) {
+        for (SchemaObject one : catalog().referencesTo(table)) {
+            if (index.isUnique()
+                    && one.rule() instanceof SchemaObject.ForeignKey key
+                    && Set.copyOf(key.referenced()).equals(Set.copyOf(ids(index)))) {
+                throw new SqlError(
+                        3725,
+                        "The constraint '" + index.name() + "' is being referenced by foreign key constraint '"
+                                + one.name() + "'.");
+            }
+        }
     }
 
     void toggle(Table table, Definition.Toggle toggle) {

@@ -60,7 +60,8 @@ public sealed interface Definition {
         String name();
     }
 
-    record Check(@Nullable String name, Condition condition) implements Constraint {}
+    /** Its words are all the names in its text. */
+    record Check(@Nullable String name, Condition condition, List<String> words) implements Constraint {}
 
     record Default(@Nullable String name, String column, Expression value) implements Constraint {}
 

@@ -100,7 +100,7 @@ final class ElementParser {
             index(tokens.name(), tokens.accept("UNIQUE") ? Role.UNIQUE_INDEX : Role.INDEX, column);
         } else if (tokens.accept("CHECK")) {
             notForReplication();
-            constraints.add(new Definition.Check(name, tokens.parenthesized(queries.expressions()::condition)));
+            check(name);
         } else if (tokens.accept("FOREIGN", "KEY") || tokens.peek().is("REFERENCES")) {
             foreignKey(
                     name,
@@ -188,5 +188,17 @@ final class ElementParser {
 
     private @Nullable String constraintName() {
         return tokens.accept("CONSTRAINT") ? tokens.name() : null;
+    }
+
+    private void check(@Nullable String name) {
+        Token first = tokens.peek();
+        Condition condition = tokens.parenthesized(queries.expressions()::condition);
+        List<String> words = new ArrayList<>();
+        for (Tokens text = new Tokens(tokens.textSince(first)); !text.at(TokenType.END); text.next()) {
+            if (text.atName()) {
+                words.add(text.peek().text());
+            }
+        }
+        constraints.add(new Definition.Check(name, condition, words));
     }
 }

@@ -3,19 +3,24 @@ package io.github.mssqlcdc.testkit.tsql;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a script's database the test's own. The client does this, so that on a real server no other database is dropped. Lines stay where they are. */
+/** Makes a script's database the test's own. The client does this, so that it holds on a real server too. Lines stay where they are. */
 public final class OwnDatabase {
     private static final Set<String> SYSTEM = Set.of("master", "msdb", "tempdb", "model");
     private static final Pattern DYNAMIC = Pattern.compile("(?is)\\s*(CREATE|ALTER|DROP)\\s+DATABASE\\s.*");
+    private static final Pattern SCHEMA = Pattern.compile("(?i)CREATE\\s+SCHEMA\\s+\\[?(\\w+)");
+    private static final Pattern TRACKING = Pattern.compile("(?i)\\bCHANGE_TRACKING\\s*(=\\s*\\w+\\s*)?(\\([^)]*\\))?");
     private static final String NOTHING = " PRINT '' ";
 
     private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> schemas = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private @Nullable String used;
 
     public String rewrite(String batch) {
+        SCHEMA.matcher(batch).results().forEach(found -> schemas.add(found.group(1)));
         Tokens tokens = new Tokens(batch);
         StringBuilder result = new StringBuilder();
         int copied = 0;
@@ -42,12 +47,15 @@ public final class OwnDatabase {
             return NOTHING;
         } else if (tokens.accept("ALTER", "DATABASE")) {
             tokens.next();
-            if (tokens.peek(1).is("CHANGE_TRACKING")) {
-                return "ALTER DATABASE CURRENT";
-            }
+            Token first = tokens.peek();
             tokens.accept("CONFIGURATION");
             tokens.accept("FOR", "SECONDARY");
             tokens.accept("SET");
+            tokens.skipStatement();
+            Matcher tracking = TRACKING.matcher(tokens.textSince(first));
+            return tracking.find()
+                    ? "ALTER DATABASE CURRENT SET " + tracking.group().replace('\n', ' ') + " "
+                    : NOTHING;
         } else if (tokens.accept("CREATE", "DATABASE")) {
             remember(tokens.name());
         } else if (runsDatabaseStatement(tokens)) {
@@ -71,7 +79,7 @@ public final class OwnDatabase {
         if (tokens.atName()
                 && names.contains(tokens.peek().text())
                 && tokens.peek(1).is(".")
-                && (tokens.peek(2).is(".") || tokens.peek(3).is("."))) {
+                && (tokens.peek(2).is(".") || (tokens.peek(3).is(".") && !isSchemaAndTable(tokens)))) {
             tokens.next();
             tokens.next();
             return tokens.peek().is(".") ? "dbo" : "";
@@ -83,6 +91,14 @@ public final class OwnDatabase {
             return "N'" + used.replace("'", "''") + "'";
         }
         return null;
+    }
+
+    /** Where a schema is named as the database, three parts may be a schema, a table and a column. */
+    private boolean isSchemaAndTable(Tokens tokens) {
+        String second = tokens.peek(2).text();
+        return schemas.contains(tokens.peek().text())
+                && !schemas.contains(second)
+                && !second.matches("(?i)dbo|sys|cdc");
     }
 
     private String remember(String name) {
