@@ -139,4 +139,14 @@ class DebeziumFormatTest extends Scenario {
     void refusesWithTheNameOfOurs(String option, String advice) {
         assertThat(refusal("parcel?" + option)).contains(advice).doesNotContain("Hunter2");
     }
+
+    @Test
+    void jacksonMarshalsAGroupAsItsValues() {
+        twoCapturedParcels();
+        start(
+                "parcel?bodyFormat=debezium&groupBy=batch",
+                route -> route.marshal().json().convertBodyTo(String.class).process(this::keep));
+
+        assertThat(values(1).get(0).findValuesAsText("op")).containsExactly("c", "c");
+    }
 }

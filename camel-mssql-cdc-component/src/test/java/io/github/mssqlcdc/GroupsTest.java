@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.mssqlcdc.change.ColumnType;
 import io.github.mssqlcdc.format.Group;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,5 +104,24 @@ class GroupsTest extends Scenario {
         awaitEvents(4);
 
         assertThat(groups).extracting(group -> group.changes().size()).containsExactly(1, 2, 1);
+    }
+
+    @Test
+    void theOriginalMessageOfAPartHasItsOwnHeaders() {
+        List<Object> letters = new CopyOnWriteArrayList<>();
+        startRoutes(routes -> {
+            routes.errorHandler(routes.deadLetterChannel("direct:dead").useOriginalMessage());
+            routes.from(uri("parcel?groupBy=batch")).split(routes.body()).throwException(new IllegalStateException());
+            routes.from("direct:dead")
+                    .process(letter ->
+                            letters.add(letter.getMessage().getHeader(MssqlCdcConstants.CDC_OPERATION) != null
+                                    && letter.getMessage()
+                                            .getHeader(MssqlCdcConstants.CDC_EVENT_ID)
+                                            .equals(letter.getMessage()
+                                                    .getBody(Map.class)
+                                                    .get("id"))));
+        });
+
+        soon().untilAsserted(() -> assertThat(letters).hasSizeGreaterThan(2).containsOnly(true));
     }
 }

@@ -111,15 +111,19 @@ class OwnClassesTest extends Scenario {
             String rate,
             LocalDate day,
             byte small,
-            @JsonAlias("nr") Integer number) {}
+            @JsonAlias("NR") Integer number,
+            double price,
+            BigDecimal tenth) {}
 
     @Test
     void anotherTypeIsTakenWhereTheValueStaysTheSame() {
-        table("loose", "nr int PRIMARY KEY, rate decimal(9,8), day datetime2, small tinyint");
-        db.execute("INSERT dbo.loose VALUES (7, 0.00000010, '2026-01-31', 127)");
+        table("loose", "nr int PRIMARY KEY, rate decimal(9,8), day datetime2, small tinyint, price money, tenth real");
+        db.execute("INSERT dbo.loose VALUES (7, 0.00000010, '2026-01-31', 127, 19.99, 0.1)");
         start("loose", route -> route.convertBodyTo(Loose.class).process(this::keep));
 
-        assertThat(results(1)).containsExactly(new Loose("0.00000010", LocalDate.of(2026, 1, 31), (byte) 127, 7));
+        assertThat(results(1))
+                .containsExactly(new Loose(
+                        "0.00000010", LocalDate.of(2026, 1, 31), (byte) 127, 7, 19.99, new BigDecimal("0.1")));
     }
 
     public static class Misfit {
@@ -127,6 +131,10 @@ class OwnClassesTest extends Scenario {
         public LocalDate day;
         public Timestamp moment;
         public Integer number;
+        public byte[] bytes;
+        public boolean flag;
+        public double approximate;
+        public float single;
     }
 
     @ParameterizedTest
@@ -135,7 +143,11 @@ class OwnClassesTest extends Scenario {
             day int | 20260131
             day datetime2 | '2026-01-31 09:00'
             moment datetime2 | '2026-01-31 09:00:00.1234567'
-            number varchar(9) | ''
+            number varchar(9) | 'null'
+            bytes varchar(9) | 'abcd'
+            flag int | 2
+            approximate bigint | 9007199254740993
+            single float | 1e300
             """)
     void aValueThatWouldChangeFailsAndTheRowIsNotInTheError(String column, String value) {
         table("misfit", "secret int PRIMARY KEY, " + column);

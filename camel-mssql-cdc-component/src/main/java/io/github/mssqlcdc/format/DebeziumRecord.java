@@ -1,5 +1,7 @@
 package io.github.mssqlcdc.format;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record DebeziumRecord(
         String eventId, String topic, @Nullable String key, String value, boolean isDelete) implements Serializable {
-    /** Its value. */
+    /** Its value, which is also what Jackson writes. */
+    @JsonValue
+    @JsonRawValue
     @Override
     public String toString() {
         return value;

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.github.mssqlcdc.change.Row;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.ValueText;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -78,17 +79,35 @@ final class RowBinder {
             return names.get(0);
         }
 
-        /** Jackson would wrap a byte, take a number for a date, and cut a Date to milliseconds in a zone of its choice. */
+        /** Jackson would make something of these, but not the same value. */
         boolean wouldChange(@Nullable Object value) {
-            return value instanceof Number number
-                    ? Temporal.class.isAssignableFrom(type)
+            Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+            if (value instanceof Number number) {
+                return Temporal.class.isAssignableFrom(type)
+                        || Date.class.isAssignableFrom(type)
+                        || (boxed == Byte.class && differ(number, number.byteValue()))
+                        || (boxed == Float.class && differ(number, number.floatValue()))
+                        || (boxed == Double.class && !(number instanceof Float) && differ(number, number.doubleValue()))
+                        || (boxed == Boolean.class && differ(number, 0) && differ(number, 1));
+            }
+            return value instanceof String
+                    ? Number.class.isAssignableFrom(boxed)
+                            || boxed == Boolean.class
+                            || type == byte[].class
                             || Date.class.isAssignableFrom(type)
-                            || ((type == byte.class || type == Byte.class) && number.intValue() > Byte.MAX_VALUE)
                     : value instanceof Temporal && Date.class.isAssignableFrom(type);
+        }
+
+        private static boolean differ(Number one, Number other) {
+            return !Double.isFinite(other.doubleValue())
+                    || new BigDecimal(one.toString()).compareTo(new BigDecimal(other.toString())) != 0;
         }
 
         @Nullable
         Object forJackson(@Nullable Object value) {
+            if (value instanceof Float && (type == BigDecimal.class || type == Double.class || type == double.class)) {
+                return new BigDecimal(value.toString());
+            }
             if (type == LocalDate.class
                     && value instanceof LocalDateTime time
                     && time.toLocalTime().equals(LocalTime.MIDNIGHT)) {

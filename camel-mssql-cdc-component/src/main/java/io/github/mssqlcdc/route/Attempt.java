@@ -210,6 +210,10 @@ final class Attempt implements AsyncCallback {
         tracked.attach();
     }
 
+    void handlingFailureOfPart(Exchange part) {
+        Objects.requireNonNull(parts).correctOriginal(part);
+    }
+
     /** Waits for what earlier parts have left in a queue. Returns false if the attempt has failed, so that no later part may run. */
     private synchronized boolean awaitQueued(TrackedExchange split) {
         try {

@@ -82,6 +82,9 @@ final class ExchangeEvents extends EventNotifierSupport {
                 attempt.sending(exchange, ((CamelEvent.ExchangeSendingEvent) event).getEndpoint(), tracked);
             case ExchangeSent -> attempt.sent(exchange, ((CamelEvent.ExchangeSentEvent) event).getEndpoint());
             case ExchangeFailureHandling -> {
+                if (tracked.isPart) {
+                    attempt.handlingFailureOfPart(exchange);
+                }
                 if (((CamelEvent.ExchangeFailureEvent) event).isDeadLetterChannel()) {
                     attempt.deadLetterStarted(exchange);
                 }

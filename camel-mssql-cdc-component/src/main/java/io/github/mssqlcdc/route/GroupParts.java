@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.route;
 
+import io.github.mssqlcdc.MssqlCdcConstants;
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.Row;
 import io.github.mssqlcdc.format.DebeziumBodies;
@@ -18,6 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,6 +116,17 @@ final class GroupParts {
         }
         split.reached.set(index);
         return Verdict.SINGLE;
+    }
+
+    /** The copy of a part that useOriginalMessage() puts back was made while it had the group's headers. */
+    synchronized void correctOriginal(Exchange part) {
+        Message message = part.getMessage();
+        if (message.getHeader(MssqlCdcConstants.EVENT_ID) != null
+                && message.getHeader(MssqlCdcConstants.OPERATION) == null
+                && !(message.getBody() instanceof Collection)) {
+            Integer index = indexOf(message.getBody());
+            setHeaders(part, index == null ? null : changes.get(index));
+        }
     }
 
     private void setHeaders(Exchange part, @Nullable Change change) {
