@@ -244,6 +244,19 @@ public final class CdcSimulator implements AutoCloseable {
         host.replies().reset(capacityBytes);
     }
 
+    /** Delays each reply by a round trip, and limits what each connection sends. Zero turns either off. */
+    public void setNetwork(Duration roundTrip, long bytesPerSecond) {
+        if (roundTrip.isNegative() || bytesPerSecond < 0) {
+            throw new IllegalArgumentException("Neither the round trip nor the rate may be negative");
+        }
+        server.network().set(roundTrip, bytesPerSecond);
+    }
+
+    /** How much it has sent to all clients. */
+    public long sentBytes() {
+        return server.network().sentBytes();
+    }
+
     /** How many rows the cache has lacked, so that a query had to run for them. */
     public long uncachedRows() {
         return host.replies().computedRows();

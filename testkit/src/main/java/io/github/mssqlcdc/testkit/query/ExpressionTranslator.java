@@ -63,6 +63,13 @@ final class ExpressionTranslator {
             return call(call);
         } else if (expression instanceof Expression.Subquery subquery) {
             return scalar(subquery.query());
+        } else if (expression instanceof Expression.RowNumber number) {
+            return new Operand.Fragment(
+                    SqlType.BIGINT,
+                    number.order().stream()
+                            .map(part ->
+                                    operands.sql(translate(part.expression())) + (part.descending() ? " DESC" : ""))
+                            .collect(Collectors.joining(", ", "ROW_NUMBER() OVER (ORDER BY ", ")")));
         }
         throw new SqlError(102, "Incorrect syntax near '*'.");
     }

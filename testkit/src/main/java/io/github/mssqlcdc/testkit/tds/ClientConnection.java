@@ -18,10 +18,13 @@ final class ClientConnection {
     private final Socket socket;
     private final Host host;
     private final Faults faults;
+    private final Network network;
+    private long busyUntil = System.nanoTime();
     private volatile @Nullable Session session;
     private volatile boolean stalled;
 
-    ClientConnection(Socket socket, Host host, Faults faults) {
+    ClientConnection(Socket socket, Host host, Faults faults, Network network) {
+        this.network = network;
         this.socket = socket;
         this.host = host;
         this.faults = faults;
@@ -35,6 +38,7 @@ final class ClientConnection {
             Conversation conversation = logIn(in, out);
             while (conversation != null) {
                 Message request = Message.read(in);
+                network.awaitRoundTrip();
                 if (!stalled) {
                     conversation.answer(request);
                 }
@@ -99,6 +103,7 @@ final class ClientConnection {
     }
 
     private void send(ByteBuffer packet) {
+        busyUntil = network.awaitTurn(busyUntil, packet.limit());
         try {
             if (!stalled) {
                 socket.getOutputStream().write(packet.array(), packet.arrayOffset(), packet.limit());

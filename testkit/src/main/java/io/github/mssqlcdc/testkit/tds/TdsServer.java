@@ -17,6 +17,7 @@ public final class TdsServer implements AutoCloseable {
 
     private final Host host;
     private final Faults faults = new Faults();
+    private final Network network = new Network();
     private final ServerSocket listener;
     private final Set<ClientConnection> connections = ConcurrentHashMap.newKeySet();
 
@@ -36,6 +37,10 @@ public final class TdsServer implements AutoCloseable {
 
     public int port() {
         return listener.getLocalPort();
+    }
+
+    public Network network() {
+        return network;
     }
 
     public Faults faults() {
@@ -74,7 +79,7 @@ public final class TdsServer implements AutoCloseable {
     private void accept() {
         while (!listener.isClosed()) {
             try {
-                ClientConnection connection = new ClientConnection(listener.accept(), host, faults);
+                ClientConnection connection = new ClientConnection(listener.accept(), host, faults, network);
                 connections.add(connection);
                 start("cdc-simulator-connection", () -> serve(connection));
             } catch (IOException e) {

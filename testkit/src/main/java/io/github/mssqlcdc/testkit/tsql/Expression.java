@@ -30,5 +30,7 @@ public sealed interface Expression {
 
     record Case(List<Condition> conditions, List<Expression> results, Expression otherwise) implements Expression {}
 
+    record RowNumber(List<Query.Ordering> order) implements Expression {}
+
     record Subquery(Query query) implements Expression {}
 }

@@ -146,6 +146,11 @@ final class ExpressionParser {
             return new Call("GETDATE", List.of(), false);
         } else if (tokens.accept("SCOPE_IDENTITY", "(", ")")) {
             return new Expression.Variable("@@IDENTITY");
+        } else if (tokens.accept("ROW_NUMBER", "(", ")", "OVER", "(", "ORDER", "BY")) {
+            List<Query.Ordering> order = tokens.separated(
+                    ",", () -> new Query.Ordering(expression(), !tokens.accept("ASC") && tokens.accept("DESC")));
+            tokens.expect(")");
+            return new Expression.RowNumber(order);
         } else if (tokens.accept("NEWSEQUENTIALID")) {
             return call("NEWID");
         } else if (tokens.acceptAny("SYSTEM_USER", "CURRENT_USER", "SESSION_USER", "USER")) {
