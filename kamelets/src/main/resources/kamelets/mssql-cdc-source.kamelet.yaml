@@ -135,6 +135,11 @@ spec:
         description: Whether the first snapshot is framed by SNAPSHOT_BEGIN and SNAPSHOT_END.
         type: boolean
         default: false
+      snapshotConcurrency:
+        title: Snapshot Concurrency
+        description: How many connections a snapshot reads with.
+        type: integer
+        default: 1
       serverTimeZone:
         title: Server Time Zone
         description: The time zone of the server. By default the server is asked.
@@ -264,6 +269,7 @@ spec:
           options[netChanges]: "={{netChanges}}"
           options[splitUpdates]: "={{splitUpdates}}"
           options[snapshotMarkers]: "={{snapshotMarkers}}"
+          options[snapshotConcurrency]: "={{snapshotConcurrency}}"
           options[serverTimeZone]: "={{?serverTimeZone}}"
           options[maxMessagesPerPoll]: "={{maxMessagesPerPoll}}"
           options[delay]: "={{?delay}}"

@@ -3,7 +3,7 @@ package io.github.mssqlcdc;
 import io.github.mssqlcdc.change.GapPolicy;
 import io.github.mssqlcdc.engine.ChangeEngine;
 import io.github.mssqlcdc.engine.OperatorCommand;
-import io.github.mssqlcdc.format.Bodies;
+import io.github.mssqlcdc.format.EnvelopeWriter;
 import io.github.mssqlcdc.monitor.CheckpointSummary;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.options.Names;
@@ -191,7 +191,8 @@ public final class Control {
     }
 
     private static String json(ChangeBatch batch) {
-        return (String) (batch.changes().size() > 1 ? Bodies.JSON.of(batch.changes()) : Bodies.JSON.of(batch.last()));
+        EnvelopeWriter json = new EnvelopeWriter();
+        return batch.changes().size() > 1 ? json.of(batch.changes()) : json.of(batch.last());
     }
 
     /**

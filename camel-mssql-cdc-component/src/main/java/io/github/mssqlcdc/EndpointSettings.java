@@ -6,6 +6,7 @@ import io.github.mssqlcdc.engine.DeliveryOptions;
 import io.github.mssqlcdc.format.Bodies;
 import io.github.mssqlcdc.format.BodyFormat;
 import io.github.mssqlcdc.format.DebeziumBodies;
+import io.github.mssqlcdc.format.EnvelopeWriter;
 import io.github.mssqlcdc.options.ColumnName;
 import io.github.mssqlcdc.options.Durations;
 import io.github.mssqlcdc.options.Names;
@@ -32,6 +33,7 @@ record EndpointSettings(
         Duration checkpointInterval) {
 
     private static final int MOST_LANES = 1000;
+    private static final int MOST_SNAPSHOT_CONNECTIONS = 32;
 
     static EndpointSettings of(
             CamelContext context, String tables, MssqlCdcConfiguration options, boolean slowsWhenIdle) {
@@ -60,11 +62,15 @@ record EndpointSettings(
                 options.isNetChanges(),
                 options.isSnapshotMarkers(),
                 options.getGroupBy(),
-                limit > 0 ? limit : MssqlCdcConfiguration.DEFAULT_PAGE);
+                limit > 0 ? limit : MssqlCdcConfiguration.DEFAULT_PAGE,
+                limit <= 0 || limit == MssqlCdcConfiguration.DEFAULT_PAGE);
     }
 
     static SourceOptions source(String tables, MssqlCdcConfiguration options) {
         Selection selection = Selection.parse(tables);
+        if (options.getSnapshotConcurrency() < 1 || options.getSnapshotConcurrency() > MOST_SNAPSHOT_CONNECTIONS) {
+            throw new SetupException("snapshotConcurrency must be from 1 to " + MOST_SNAPSHOT_CONNECTIONS + ".");
+        }
         return new SourceOptions(
                 options.getCaptureMethod().name(),
                 dataSource(options),
@@ -74,13 +80,14 @@ record EndpointSettings(
                 ColumnName.parse("excludeColumns", Objects.requireNonNullElse(options.getExcludeColumns(), "")),
                 Names.simple("partitionBy", Objects.requireNonNullElse(options.getPartitionBy(), "")),
                 Objects.requireNonNullElse(options.getServerTimeZone(), ""),
+                options.getSnapshotConcurrency(),
                 options.isManageCaptureInstances() ? CheckpointLocation.management(options) : null);
     }
 
     private static Bodies bodies(MssqlCdcConfiguration options) {
         BodyFormat format = options.getBodyFormat();
         if (!format.isDebezium()) {
-            return format == BodyFormat.MAP ? Bodies.MAP : Bodies.JSON;
+            return format == BodyFormat.MAP ? Bodies.MAP : new EnvelopeWriter();
         }
         if (options.isSplitUpdates() || options.isSnapshotMarkers()) {
             throw new SetupException(

@@ -112,7 +112,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
             defaultValue = "5000",
             description =
                     "The most changes that one poll delivers, and the most rows that one statement reads. Pages are"
-                            + " also bounded in bytes.")
+                            + " also bounded in bytes. On the default, a statement to a distant server reads four times as many.")
     private int maxMessagesPerPoll = DEFAULT_PAGE;
 
     @UriParam(
@@ -202,6 +202,13 @@ public final class MssqlCdcConfiguration implements Cloneable {
                     "Whether the first snapshot of a table is framed by SNAPSHOT_BEGIN and SNAPSHOT_END, each with"
                             + " an empty row. A repeated snapshot always is.")
     private boolean snapshotMarkers;
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "1",
+            description =
+                    "How many connections a snapshot reads with, up to 32: several key ranges of a large table, or several small tables, at once.")
+    private int snapshotConcurrency = 1;
 
     @UriParam(
             label = "consumer,advanced",
@@ -528,5 +535,13 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     public void setTimePrecisionMode(TimePrecisionMode timePrecisionMode) {
         this.timePrecisionMode = timePrecisionMode;
+    }
+
+    public int getSnapshotConcurrency() {
+        return snapshotConcurrency;
+    }
+
+    public void setSnapshotConcurrency(int snapshotConcurrency) {
+        this.snapshotConcurrency = snapshotConcurrency;
     }
 }

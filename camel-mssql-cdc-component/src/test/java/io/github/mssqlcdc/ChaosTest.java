@@ -101,6 +101,7 @@ class ChaosTest extends Scenario {
 
     @ParameterizedTest
     @CsvSource({
+        "7, startFrom=snapshot&snapshotConcurrency=4",
         "8, startFrom=snapshot",
         "9, startFrom=snapshot&idempotentRepository=#keys",
         "10, startFrom=earliest&idempotentRepository=#keys"
@@ -111,7 +112,7 @@ class ChaosTest extends Scenario {
         workload.createTables();
         int kills = KILLS / 5;
         boolean snapshot = options.contains("snapshot");
-        int rows = snapshot ? 1500 : 0;
+        int rows = snapshot ? Math.max(1500, 200 * kills) : 0;
         db.execute("CREATE TABLE dbo.large (id int PRIMARY KEY, n int)");
         db.execute("INSERT dbo.large SELECT value, 0 FROM GENERATE_SERIES(0, " + rows + ") WHERE value > 0");
         workload.enableTables();
@@ -159,6 +160,7 @@ class ChaosTest extends Scenario {
         lines.forEach(line -> captured.remove(line.id().split("-", 2)[1]));
         assertThat(captured).noneMatch(position -> position.compareTo(first) > 0);
         assertThat(killedInSnapshot > 0).isEqualTo(snapshot);
+        System.out.printf("%s: %d kills, %d of them in the snapshot%n", options, kills, killedInSnapshot);
     }
 
     private static boolean arrived(Path journal, String table, int id) throws IOException {

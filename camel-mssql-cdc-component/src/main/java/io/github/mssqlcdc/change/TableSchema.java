@@ -32,6 +32,7 @@ public final class TableSchema {
     private final String[] names;
     private final int[] ordinals;
     private final int[] key;
+    private final int[] partition;
     private final Row.Layout rowLayout;
     private final Row.Layout keyLayout;
     private final Row.Layout partitionLayout;
@@ -66,6 +67,7 @@ public final class TableSchema {
         this.names = columns.stream().map(Column::name).toArray(String[]::new);
         this.ordinals = fields.stream().mapToInt(Field::ordinal).toArray();
         this.key = key.clone();
+        this.partition = partition.clone();
         this.rowLayout = new Row.Layout(List.of(names));
         this.keyLayout = new Row.Layout(List.of(names), key);
         this.partitionLayout = new Row.Layout(List.of(names), partition);
@@ -106,6 +108,11 @@ public final class TableSchema {
     /** Where the key's columns are among the others; empty for a table without a key. */
     public int[] keyIndexes() {
         return key.clone();
+    }
+
+    /** Likewise of the columns that the endpoint partitions by. */
+    public int[] partitionIndexes() {
+        return partition.clone();
     }
 
     /** A new row in which no value is supplied. */

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.engine;
 
 import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.support.Savepoints;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where the engine delivers. With lanes, several threads call it at once. */
@@ -17,6 +18,9 @@ public interface ChangeSink {
      */
     @Nullable
     String send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints);
+
+    /** Does on the reading thread what it can ahead of time for a page's batches, and returns them. */
+    List<ChangeBatch> prepare(List<ChangeBatch> page);
 
     /** Whether it wants the bounds of every snapshot, also of those that have no markers. */
     boolean followsSnapshots();

@@ -41,6 +41,7 @@ final class DeliveryLoop {
         this.state = state;
         this.pages = new ReadAhead(
                 new ChangeReader(parts.source(), parts.reading(), from, parts.checkpointer()::saved, parts.clock()),
+                parts.sink(),
                 sourceThread,
                 parts.clock(),
                 parts.delivery().slowsWhenIdle());

@@ -14,14 +14,16 @@ final class ReadAhead {
     private static final Duration IDLE_PERIOD = Duration.ofSeconds(1);
 
     private final ChangeReader reader;
+    private final ChangeSink sink;
     private final SourceThread thread;
     private final Clock clock;
     private final @Nullable Throttle idleReads;
     private @Nullable Future<Page> reading;
     private long activeAt;
 
-    ReadAhead(ChangeReader reader, SourceThread thread, Clock clock, boolean slowsWhenIdle) {
+    ReadAhead(ChangeReader reader, ChangeSink sink, SourceThread thread, Clock clock, boolean slowsWhenIdle) {
         this.reader = reader;
+        this.sink = sink;
         this.thread = thread;
         this.clock = clock;
         this.idleReads = slowsWhenIdle ? new Throttle(clock, IDLE_PERIOD) : null;
@@ -35,12 +37,12 @@ final class ReadAhead {
             if (idleReads != null && clock.hasPassed(IDLE_AFTER, activeAt) && !idleReads.tryAcquire()) {
                 return null;
             }
-            reading = thread.submit(reader::next);
+            reading = thread.submit(this::read);
         }
         Page page = thread.await(reading, state::isRunning);
         if (page != null) {
             boolean more = page.result() == Page.PollResult.MORE;
-            reading = more ? thread.submit(reader::next) : null;
+            reading = more ? thread.submit(this::read) : null;
             if (more
                     || page.batches().stream()
                             .anyMatch(batch -> !batch.changes().isEmpty())) {
@@ -48,5 +50,10 @@ final class ReadAhead {
             }
         }
         return page;
+    }
+
+    private Page read() {
+        Page page = reader.next();
+        return page.withBatches(sink.prepare(page.batches()));
     }
 }

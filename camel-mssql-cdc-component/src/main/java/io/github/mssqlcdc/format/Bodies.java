@@ -17,18 +17,6 @@ public interface Bodies {
         }
     };
 
-    Bodies JSON = new Bodies() {
-        @Override
-        public Object of(Change change) {
-            return Json.of(Envelope.of(change));
-        }
-
-        @Override
-        public Object of(List<Change> group) {
-            return Json.of(new Group(group));
-        }
-    };
-
     Object of(Change change);
 
     Object of(List<Change> group);

@@ -6,7 +6,6 @@ import io.github.mssqlcdc.format.DebeziumBodies;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.support.DefaultMessage;
@@ -29,6 +28,9 @@ final class ChangeMessage extends DefaultMessage {
             MssqlCdcConstants.PARTITION, change -> change.row().partition(),
             MssqlCdcConstants.BEFORE, change -> change.row().columnsBefore(),
             MssqlCdcConstants.CHANGED_COLUMNS, change -> change.row().changedColumns());
+
+    private static final HeaderList GROUP_HEADERS;
+    private static final HeaderList SINGLE_HEADERS;
 
     static {
         both(
@@ -74,15 +76,17 @@ final class ChangeMessage extends DefaultMessage {
                 MssqlCdcConstants.CAPTURE_INSTANCE,
                 change -> change.row().schema().captureInstance());
         SINGLE.put(MssqlCdcConstants.COLUMNS, change -> change.row().schema().columns());
+        GROUP_HEADERS = new HeaderList(List.of(POSITION));
+        SINGLE_HEADERS = new HeaderList(List.of(SINGLE, ALTERABLE));
     }
 
     /** Adds a header, and the same as text under a name that JMS, HTTP and Kafka pass on. */
     private static void both(Map<String, Header> headers, String name, String textName, Header header) {
         headers.put(name, header);
-        headers.put(textName, change -> Objects.toString(header.of(change), null));
+        headers.put(textName, new HeaderList.TextOf(name, header));
     }
 
-    private interface Header {
+    interface Header {
         @Nullable
         Object of(Change change);
     }
@@ -130,10 +134,7 @@ final class ChangeMessage extends DefaultMessage {
 
     @Override
     protected void populateInitialHeaders(Map<String, Object> headers) {
-        immutable().forEach((name, header) -> put(headers, name, header.of(change)));
-        if (!group) {
-            ALTERABLE.forEach((name, header) -> put(headers, name, header.of(change)));
-        }
+        (group ? GROUP_HEADERS : SINGLE_HEADERS).fill(headers, change);
     }
 
     private static void put(Map<String, Object> headers, String name, @Nullable Object value) {

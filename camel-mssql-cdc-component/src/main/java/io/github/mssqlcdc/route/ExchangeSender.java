@@ -9,8 +9,10 @@ import io.github.mssqlcdc.change.SnapshotListener;
 import io.github.mssqlcdc.engine.ChangeSink;
 import io.github.mssqlcdc.format.Bodies;
 import io.github.mssqlcdc.format.DebeziumBodies;
+import io.github.mssqlcdc.format.EnvelopeWriter;
 import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.support.Savepoints;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a batch through the route as one Exchange, and waits until the route has finished with it and all its copies. */
 public final class ExchangeSender implements ChangeSink {
+    private static final long MOST_PREPARED = Runtime.getRuntime().maxMemory() / 128;
+    private static final long LARGE_ROW = 16 << 10;
+
     private final DefaultConsumer consumer;
     private final AsyncProcessor route;
     private final Bodies bodies;
@@ -38,8 +43,14 @@ public final class ExchangeSender implements ChangeSink {
     // The first change of that group. Groups have no lanes, so one thread uses it.
     private @Nullable Change failedWithUnknownParts;
 
-    /** A batch's place in its poll, and its transaction. */
-    private record Turn(int index, int size, @Nullable Savepoints savepoints, Receipts receipts, int family) {}
+    /** A batch's body if that was prepared, its place in its poll, and its transaction. */
+    private record Turn(
+            @Nullable String body,
+            int index,
+            int size,
+            @Nullable Savepoints savepoints,
+            Receipts receipts,
+            int family) {}
 
     /**
      * Makes one for a run of the consumer.
@@ -72,6 +83,28 @@ public final class ExchangeSender implements ChangeSink {
         }
     }
 
+    /** Single changes keep the delivering thread busier than the reading one, so that writes their JSON. */
+    @Override
+    public List<ChangeBatch> prepare(List<ChangeBatch> page) {
+        if (grouped || !(bodies instanceof EnvelopeWriter json)) {
+            return page;
+        }
+        List<ChangeBatch> prepared = new ArrayList<>(page.size());
+        long length = 0;
+        for (ChangeBatch batch : page) {
+            if (batch.changes().isEmpty()
+                    || length > MOST_PREPARED
+                    || batch.last().row().weight() > LARGE_ROW) {
+                prepared.add(batch);
+            } else {
+                String body = json.of(batch.last());
+                length += body.length();
+                prepared.add(batch.withBody(body));
+            }
+        }
+        return prepared;
+    }
+
     @Override
     public boolean followsSnapshots() {
         return !check.snapshotListeners().isEmpty();
@@ -80,7 +113,7 @@ public final class ExchangeSender implements ChangeSink {
     @Override
     public @Nullable String send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints) {
 
-        Turn turn = new Turn(index, size, savepoints, new Receipts(batch.changes()), batch.family());
+        Turn turn = new Turn(batch.body(), index, size, savepoints, new Receipts(batch.changes()), batch.family());
         try {
             // Debezium's format has no markers.
             String failure = batch.changes().isEmpty() || (debezium != null && batch.boundary() != null)
@@ -140,7 +173,7 @@ public final class ExchangeSender implements ChangeSink {
     }
 
     private @Nullable String send(List<Change> changes, @Nullable GroupParts parts, String idSuffix, Turn turn) {
-        Object body = grouped ? bodies.of(changes) : bodies.of(changes.get(0));
+        Object body = turn.body != null ? turn.body : grouped ? bodies.of(changes) : bodies.of(changes.get(0));
         Exchange exchange = consumer.createExchange(false);
         Change last = changes.get(changes.size() - 1);
         Message message = new ChangeMessage(exchange, last, grouped);

@@ -42,7 +42,7 @@ final class BatchBuilder {
 
     void addBoundary(SnapshotBoundary boundary, boolean withMarker, Checkpoint after) {
         endGroup();
-        batches.add(new ChangeBatch(withMarker ? List.of(boundary.marker()) : List.of(), after, null, boundary));
+        batches.add(new ChangeBatch(withMarker ? List.of(boundary.marker()) : List.of(), after, null, boundary, null));
     }
 
     void addCheckpoint(Checkpoint checkpoint, @Nullable String announcement) {

@@ -53,8 +53,8 @@ public interface CaptureInstance {
     /** Its changes in a range, in order. It sends no statement yet. */
     ChunkReader<ChangeRow> changes(Position after, Position upTo);
 
-    /** Begins a snapshot of its table. An earlier snapshot cannot be read any further. */
-    TableSnapshot snapshot();
+    /** Begins a snapshot of its table, on one of the {@link SnapshotConnections}. An earlier snapshot on that cannot be read any further. */
+    TableSnapshot snapshot(int connection);
 
     /** It holds every change after this position. */
     default Position completeAfter() {

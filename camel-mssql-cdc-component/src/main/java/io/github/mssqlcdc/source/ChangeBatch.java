@@ -13,14 +13,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param announcement if not null, the checkpoint is saved before anything later is delivered, and this is then logged
  * @param boundary where a snapshot begins or ends. Its marker is among the changes only if the route is to get it
+ * @param body if the sink has made it ahead of time
  */
 public record ChangeBatch(
         List<Change> changes,
         Checkpoint checkpoint,
         @Nullable String announcement,
-        @Nullable SnapshotBoundary boundary) {
+        @Nullable SnapshotBoundary boundary,
+        @Nullable String body) {
     ChangeBatch(List<Change> changes, Checkpoint checkpoint, @Nullable String announcement) {
-        this(changes, checkpoint, announcement, null);
+        this(changes, checkpoint, announcement, null, null);
+    }
+
+    public ChangeBatch withBody(String text) {
+        return new ChangeBatch(changes, checkpoint, announcement, boundary, text);
     }
 
     public Change last() {

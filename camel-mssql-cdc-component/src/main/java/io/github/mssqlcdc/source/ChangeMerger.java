@@ -14,8 +14,7 @@ import java.util.Set;
  * is read only when its next change may be the next of all.
  */
 final class ChangeMerger {
-    /** Below this much read ahead, a table gets a full page. Past it, a page is shared among the tables that are waiting. */
-    private static final long BUFFER_BYTES = 4 * ChunkReader.PAGE_BYTES;
+
     /** So that the first changes of very many tables do not wait for the last. */
     private static final int READS_PER_PAGE = 500;
 
@@ -37,22 +36,28 @@ final class ChangeMerger {
     }
 
     /** Reads and merges about a page. None of it may be delivered before the server is known to have held all of it. */
-    List<ChangeRow> take(int maxRows) {
+    List<ChangeRow> take(PageSize page) {
+        int maxRows = page.rows();
         List<ChangeRow> rows = new ArrayList<>();
         long readBytes = 0;
         int reads = 0;
         while (!cursors.isEmpty() && rows.size() < maxRows) {
             boolean needsRead = cursors.element().isEmpty();
-            if (needsRead && (readBytes >= ChunkReader.PAGE_BYTES / 2 || reads == READS_PER_PAGE)) {
+            if (needsRead && (readBytes >= page.bytes() / 2 || reads == READS_PER_PAGE)) {
                 break;
             }
             TableCursor first = cursors.remove();
             if (needsRead) {
-                read(first, maxRows);
+                read(first, page);
                 readBytes += first.bytes();
                 reads++;
             } else {
-                rows.add(first.take());
+                TableCursor second = cursors.peek();
+                do {
+                    rows.add(first.take());
+                } while (!first.isEmpty()
+                        && rows.size() < maxRows
+                        && (second == null || second.next().isAfter(first.next())));
             }
             if (first.isEmpty()) {
                 buffered -= first.bytes();
@@ -65,11 +70,12 @@ final class ChangeMerger {
         return rows;
     }
 
-    private void read(TableCursor cursor, int maxRows) {
+    private void read(TableCursor cursor, PageSize page) {
         touched.add(cursor.tableId());
         buffers++;
-        long free = Math.min(ChunkReader.PAGE_BYTES, (BUFFER_BYTES - buffered) / 4);
-        cursor.read(maxRows, Math.max(free, ChunkReader.PAGE_BYTES / buffers));
+        // Once the buffer is full, a page is shared among the tables that are waiting.
+        long free = Math.min(page.bytes(), (page.bufferBytes() - buffered) / 4);
+        cursor.read(page.rows(), Math.max(free, page.bytes() / buffers));
         buffered += cursor.bytes();
     }
 

@@ -51,7 +51,7 @@ public final class ChangeReader {
         this.options = options;
         this.sequencer = new ChangeSequencer(options);
         this.gaps = new GapDetector(source, options, sequencer);
-        this.snapshot = new SnapshotReader(options, sequencer, clock);
+        this.snapshot = new SnapshotReader(source, options, sequencer, clock);
         this.stop = new StopCondition(source, options.stopAt());
         this.rechecks = new Throttle(clock, RECHECK);
         this.checkpoint = checkpoint;
@@ -102,7 +102,7 @@ public final class ChangeReader {
 
     /** Takes a page of changes, and returns whether that finished the merge. */
     private boolean stream(ChangeMerger open, boolean firstPage) {
-        List<ChangeRow> rows = open.take(options.pageRows());
+        List<ChangeRow> rows = open.take(PageSize.of(options, source.roundTrip()));
         Set<Integer> touched = open.takeTouched();
         // A table that has joined a wildcard may have changes in this range. One that joins after this check cannot.
         if (!mayDeliver(firstPage && catalog().hasWildcard() ? null : touched, open.upTo())) {

@@ -13,6 +13,10 @@ public record Page(
         CaptureStatus capture,
         long snapshotRows,
         List<UncapturedColumn> uncaptured) {
+    public Page withBatches(List<ChangeBatch> others) {
+        return new Page(others, result, capture, snapshotRows, uncaptured);
+    }
+
     /** What follows a page. */
     public enum PollResult {
         MORE,

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stopAt null for a consumer that runs for ever
  * @param pageRows the most rows that one statement reads, and the most changes in a group
+ * @param pagesGrow whether a statement may read more than that from a distant server
  */
 public record ReadOptions(
         StartPoint startFrom,
@@ -24,11 +25,21 @@ public record ReadOptions(
         boolean netChanges,
         boolean snapshotMarkers,
         GroupBy groupBy,
-        int pageRows) {
+        int pageRows,
+        boolean pagesGrow) {
 
     ReadOptions withOnGap(GapPolicy other) {
         return new ReadOptions(
-                startFrom, stopAt, other, operations, splitUpdates, netChanges, snapshotMarkers, groupBy, pageRows);
+                startFrom,
+                stopAt,
+                other,
+                operations,
+                splitUpdates,
+                netChanges,
+                snapshotMarkers,
+                groupBy,
+                pageRows,
+                pagesGrow);
     }
 
     /** Whether a table that joins later gets a snapshot. Only a consumer that began with the latest wants no old rows. */

@@ -29,6 +29,7 @@ final class SnapshotReader {
     /** Small tables share a page, and so the checks around it. */
     private static final int TABLES_PER_PAGE = 100;
 
+    private final Source source;
     private final ReadOptions options;
     private final ChangeSequencer out;
     private final Clock clock;
@@ -37,7 +38,8 @@ final class SnapshotReader {
     private long serial;
     private boolean runSaved;
 
-    private record Open(TableSchema schema, TableSnapshot rows, SnapshotProgressLog progress, Instant openedAt) {}
+    private record Open(
+            TableSchema schema, TableSnapshot rows, long estimate, SnapshotProgressLog progress, Instant openedAt) {}
 
     /**
      * A chunk that has been read, and may still be thrown away.
@@ -52,7 +54,8 @@ final class SnapshotReader {
             Chunk<@Nullable Object[]> chunk,
             @Nullable String hiddenRows) {}
 
-    SnapshotReader(ReadOptions options, ChangeSequencer out, Clock clock) {
+    SnapshotReader(Source source, ReadOptions options, ChangeSequencer out, Clock clock) {
+        this.source = source;
         this.options = options;
         this.out = out;
         this.clock = clock;
@@ -78,54 +81,90 @@ final class SnapshotReader {
                 checkpoint.tables().stream().filter(TableState::awaitsSnapshot).toList();
         for (TableState table : pending) {
             if (saved != null && table.id() == saved.table()) {
-                return List.of(fetch(table, saved, catalog.table(table.id()).instanceAfter(checkpoint.position())));
+                return keepOpen(List.of(
+                        fetch(table, saved, catalog.table(table.id()).instanceAfter(checkpoint.position()), 0)));
             }
         }
         List<Fetched> page = new ArrayList<>();
         long rows = 0;
         long bytes = 0;
-        for (TableState table : pending.subList(0, Math.min(pending.size(), TABLES_PER_PAGE))) {
-            Fetched fetched = fetch(table, null, catalog.table(table.id()).instanceAfter(checkpoint.position()));
-            page.add(fetched);
-            rows += fetched.chunk.rows().size();
-            bytes += fetched.chunk.bytes();
-            if (!fetched.chunk.last() || rows >= options.pageRows() || bytes >= ChunkReader.PAGE_BYTES / 2) {
-                break;
+        int most = Math.min(pending.size(), TABLES_PER_PAGE);
+        while (page.size() < most && rows < options.pageRows() && bytes < ChunkReader.PAGE_BYTES / 2) {
+            List<TableState> next = pending.subList(
+                    page.size(),
+                    Math.min(most, page.size() + source.snapshotConnections().count()));
+            List<Fetched> firstChunks = source.snapshotConnections()
+                    .runAll(
+                            next.size(),
+                            i -> fetch(
+                                    next.get(i),
+                                    null,
+                                    catalog.table(next.get(i).id()).instanceAfter(checkpoint.position()),
+                                    i));
+            for (Fetched fetched : firstChunks) {
+                // Only the source's own connection goes on with a table.
+                if (!fetched.chunk.last()) {
+                    page.addAll(fetched.equals(firstChunks.get(0)) ? List.of(fetched) : List.of());
+                    return keepOpen(page);
+                }
+                page.add(fetched);
+                rows += fetched.chunk.rows().size();
+                bytes += fetched.chunk.bytes();
             }
         }
+        return keepOpen(page);
+    }
+
+    private List<Fetched> keepOpen(List<Fetched> page) {
+        Open last = page.get(page.size() - 1).source;
+        open = last;
+        estimate = last.estimate;
         return page;
     }
 
-    private Fetched fetch(TableState table, @Nullable SnapshotCursor saved, CaptureInstance instance) {
+    /** It changes nothing here, so that several can run at once. */
+    private Fetched fetch(TableState table, @Nullable SnapshotCursor saved, CaptureInstance instance, int connection) {
         TableSchema schema = instance.schema();
         try {
             Open known = saved != null && open != null && open.schema.equals(schema) ? open : null;
-            TableSnapshot rows = known == null ? instance.snapshot() : known.rows;
+            TableSnapshot rows = known == null ? begin(instance, connection) : known.rows;
+            PageSize size = PageSize.of(options, source.roundTrip())
+                    .sharedBy(source.snapshotConnections().count());
+            // A table without a key would be read to its end, and then perhaps thrown away.
+            boolean waits = connection > 0 && !rows.isResumable();
             SnapshotCursor cursor = known != null || rows.isResumable() ? saved : null;
             long before = cursor == null ? 0 : cursor.rows();
             Instant begun = Instant.now();
             // A spool is checked first, because a count that times out would throw it away.
-            String hidden = known == null && !rows.isResumable() ? rows.hiddenRows(0, true, true) : null;
-            Chunk<@Nullable Object[]> chunk = hidden == null
-                    ? rows.next(cursor == null ? List.of() : cursor.key(), options.pageRows(), ChunkReader.PAGE_BYTES)
+            String hidden = known == null && !waits && !rows.isResumable() ? rows.hiddenRows(0, true, true) : null;
+            Chunk<@Nullable Object[]> chunk = hidden == null && !waits
+                    ? rows.next(cursor == null ? List.of() : cursor.key(), size.rows(), size.bytes())
                     : new Chunk<>(List.of(), 0, false);
+            boolean wanted = connection == 0 || chunk.last();
             if (known == null) {
-                estimate = chunk.last() ? before + chunk.rows().size() : rows.estimatedRows();
+                long total = chunk.last() || !wanted ? before + chunk.rows().size() : rows.estimatedRows();
+                known = new Open(
+                        schema, rows, total, new SnapshotProgressLog(schema.table(), total, before, clock), begun);
             }
-            open = known == null
-                    ? new Open(schema, rows, new SnapshotProgressLog(schema.table(), estimate, before, clock), begun)
-                    : known;
             return new Fetched(
                     table,
-                    open,
+                    known,
                     cursor,
                     chunk,
-                    rows.isResumable()
+                    wanted && rows.isResumable()
                             ? rows.hiddenRows(before + chunk.rows().size(), cursor == null, chunk.last())
                             : hidden);
         } catch (SetupException e) {
             throw e.whileReading(schema.table());
         }
+    }
+
+    private TableSnapshot begin(CaptureInstance instance, int connection) {
+        TableSnapshot rows = instance.snapshot(connection);
+        SnapshotConnections connections = source.snapshotConnections();
+        return connection == 0 && connections.count() > 1 && rows.isResumable()
+                ? new RangedSnapshot(connections, instance, rows)
+                : rows;
     }
 
     /** Makes changes of a page, and returns the checkpoint after them. They end early at what halts the reader. */
@@ -135,6 +174,9 @@ final class SnapshotReader {
             if (out.halt() == null) {
                 checkpoint = fetched.hiddenRows == null ? emit(fetched, checkpoint) : giveUp(fetched, checkpoint);
             }
+        }
+        if (!checkpoint.awaitsSnapshot()) {
+            source.snapshotConnections().release();
         }
         return checkpoint;
     }

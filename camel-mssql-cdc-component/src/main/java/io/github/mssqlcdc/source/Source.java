@@ -58,6 +58,11 @@ public interface Source extends AutoCloseable {
     /** Whether a catalog still holds for these tables, low-water marks included. It throws as the catalog would. */
     boolean areUnchanged(Catalog known, Set<Integer> tableIds, Position reached);
 
+    /** The least time that a statement has taken. */
+    Duration roundTrip();
+
+    SnapshotConnections snapshotConnections();
+
     /** Before any change. */
     Position beginning();
 

@@ -16,6 +16,11 @@ public interface TableSnapshot {
     /** The rows after a key that {@link #keyOf} gave, in the server's order; with an empty key, from the first. */
     Chunk<@Nullable Object[]> next(List<String> after, int maxRows, long maxBytes);
 
+    /** The keys that are a step of rows apart, from a key on, and no more than a count of them. Without a key, a table has none. */
+    default List<List<String>> keysAfter(List<String> after, int step, int count) {
+        return List.of();
+    }
+
     /** Of a row of the last chunk. */
     List<String> keyOf(@Nullable Object[] row);
 

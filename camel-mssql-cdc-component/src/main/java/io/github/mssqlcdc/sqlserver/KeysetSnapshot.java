@@ -12,8 +12,10 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table in chunks along its key. Only the server orders and compares keys: Java would do both differently. */
@@ -26,12 +28,14 @@ final class KeysetSnapshot implements TableSnapshot {
     private final PageBudget budget;
     private final HiddenRows hidden;
     private final int textKeys;
+    private final String order;
     // The keys of the last chunk's rows, if they have text.
     private final IdentityHashMap<Object, List<String>> exactKeys = new IdentityHashMap<>();
 
     // Number n takes the rows that equal the cursor in n - 1 key columns and follow it in the next; number 0 takes all.
     // One predicate for the whole key would scan each group of equal leading columns from its start.
     private final List<String> statements = new ArrayList<>();
+    private final List<String> keyStatements = new ArrayList<>();
 
     /** A key column, and its place in a row's array. */
     record Key(int index, TableColumn column, boolean descending) {
@@ -54,7 +58,10 @@ final class KeysetSnapshot implements TableSnapshot {
         }
 
         String text(@Nullable Object[] row) {
-            Object value = Objects.requireNonNull(row[index]);
+            return textOf(Objects.requireNonNull(row[index]));
+        }
+
+        static String textOf(Object value) {
             return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : ValueText.of(value);
         }
 
@@ -79,15 +86,59 @@ final class KeysetSnapshot implements TableSnapshot {
         String from = key.stream().filter(Key::isText).map(Key::exactText).collect(Collectors.joining())
                 + decoder.selectList()
                 + table;
-        String order = key.stream()
+        this.order = key.stream()
                 .map(part -> part.column.reference("c") + (part.descending ? " DESC" : ""))
                 .collect(Collectors.joining(", ", "\nORDER BY ", ""));
-        statements.add("SELECT TOP (?) " + from + order);
+        String keyColumns = key.stream().map(part -> part.column.reference("c")).collect(Collectors.joining(", "));
+        List<String> predicates = new ArrayList<>(List.of(""));
         StringBuilder equal = new StringBuilder("\nWHERE ");
         for (Key part : key) {
-            statements.add("SELECT TOP (?) " + from + equal + part.compare(part.descending ? "<" : ">") + order);
+            predicates.add(equal + part.compare(part.descending ? "<" : ">"));
             equal.append(part.compare("=")).append(" AND ");
         }
+        for (String predicate : predicates) {
+            statements.add("SELECT TOP (?) " + from + predicate + order);
+            keyStatements.add("SELECT * FROM (SELECT TOP (?) " + keyColumns + table + predicate + order + ") AS c");
+        }
+    }
+
+    /** Each branch is a seek, and reads no more of the index than the ranges will. Only their bounds cross the network. */
+    @Override
+    public List<List<String>> keysAfter(List<String> after, int step, int count) {
+        if (after.size() != key.size()) {
+            return List.of();
+        }
+        List<Object> parameters = new ArrayList<>();
+        StringJoiner branches = new StringJoiner("\nUNION ALL ");
+        for (int depth = key.size(); depth > 0; depth--) {
+            branches.add(keyStatements.get(depth));
+            parameters.add(step * count);
+            IntStream.range(0, depth).forEach(i -> parameters.add(key.get(i).parameter(after.get(i))));
+        }
+        parameters.addAll(List.of(step, step * count));
+        String values = key.stream()
+                .map(part ->
+                        part.isText() ? part.exactText() : part.column.type().select(part.column.reference("c")) + ", ")
+                .collect(Collectors.joining());
+        return session.list(
+                "SELECT " + values + "c.[__$row] FROM (SELECT *, ROW_NUMBER() OVER (" + order + ") AS [__$row] FROM ("
+                        + branches + ") AS c) AS c\nWHERE c.[__$row] % ? = 0 AND c.[__$row] <= ? ORDER BY c.[__$row]",
+                this::readKey,
+                parameters.toArray());
+    }
+
+    private List<String> readKey(ResultSet row) throws SQLException {
+        List<String> texts = new ArrayList<>();
+        for (Key part : key) {
+            int index = texts.size() + 1;
+            texts.add(
+                    part.isText()
+                            ? Utf16.escape(row.getBytes(index))
+                            : Key.textOf(Objects.requireNonNull(
+                                    Objects.requireNonNull(part.column.type().decoder())
+                                            .read(row, index))));
+        }
+        return texts;
     }
 
     @Override

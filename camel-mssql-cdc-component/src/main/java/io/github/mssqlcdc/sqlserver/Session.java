@@ -12,9 +12,11 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,8 @@ public final class Session {
     private final TimeLimits limits = new TimeLimits();
     private @Nullable UUID physicalId;
     private int connects;
+    private final Map<Integer, Session> sides = new ConcurrentHashMap<>();
+    private long quickestNanos = Long.MAX_VALUE;
 
     public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
@@ -130,6 +134,7 @@ public final class Session {
             begun = System.nanoTime();
             T result = execute(open, sql, reader, parameters);
             limits.finished(sql, since(begun));
+            quickestNanos = Math.min(quickestNanos, System.nanoTime() - begun);
             if (!Objects.equals(physicalId, physicalId(open))) {
                 throw new UnavailableException(
                         "The driver has reconnected by itself, perhaps to another replica, so what it read is dropped.");
@@ -214,6 +219,24 @@ public final class Session {
         return connection == null ? connects + 1 : connects;
     }
 
+    Duration roundTrip() {
+        return Duration.ofNanos(quickestNanos);
+    }
+
+    /** A further connection to the same source, for a snapshot. Number 0 is this one. */
+    Session side(int number) {
+        Session side = number == 0 ? this : sides.computeIfAbsent(number, unused -> new Session(dataSource));
+        if (closed) {
+            side.close();
+        }
+        return side;
+    }
+
+    void closeSides() {
+        sides.values().forEach(Session::close);
+        sides.clear();
+    }
+
     SpoolFile spoolFile() {
         return spoolFile;
     }
@@ -241,6 +264,7 @@ public final class Session {
     void close() {
         closed = true;
         disconnect();
+        closeSides();
         spoolFile.close();
     }
 

@@ -23,6 +23,7 @@ public record SourceOptions(
         List<ColumnName> excludeColumns,
         List<String> partitionBy,
         String serverTimeZone,
+        int snapshotConcurrency,
         @Nullable Management management) {
     /**
      * For a consumer that manages its capture instances.

@@ -97,14 +97,15 @@ public final class SourceTable {
         return Grants.exemptFromPolicy(facts.user());
     }
 
-    public TableSnapshot snapshot() {
+    TableSnapshot snapshot(int connection) {
+        Session reader = session.side(connection);
         if (columns.stream().anyMatch(CapturedColumn::awaitsUnicode)) {
             throw new UnavailableException(
                     "The snapshot of " + schema.table()
                             + " waits, because capture has not reached the ALTER that made a column Unicode. Changes from before it could overwrite the copy.");
         }
-        session.spoolFile().close();
-        HiddenRows hidden = new HiddenRows(session, schema, facts);
+        reader.spoolFile().close();
+        HiddenRows hidden = new HiddenRows(reader, schema, facts);
         RowDecoder decoder = RowDecoder.ofSourceTable(columns);
         String from = "\nFROM " + schema.table().quoted() + " AS c";
         List<KeysetSnapshot.Key> keys = IntStream.range(0, key.size())
@@ -117,9 +118,9 @@ public final class SourceTable {
         // Otherwise each chunk would sort all the remaining rows.
         boolean inOrder = key.stream().skip(1).noneMatch(KeyPart::partitions);
         if (!keys.isEmpty() && inOrder && keys.stream().allMatch(KeysetSnapshot.Key::canBeCursor)) {
-            return new KeysetSnapshot(session, from, decoder, keys, new PageBudget(columns), hidden);
+            return new KeysetSnapshot(reader, from, decoder, keys, new PageBudget(columns), hidden);
         }
         return new SpooledSnapshot(
-                new Spool(session, "SELECT " + decoder.selectList() + from, row -> decoder.read(row, 1)), hidden);
+                new Spool(reader, "SELECT " + decoder.selectList() + from, row -> decoder.read(row, 1)), hidden);
     }
 }

@@ -9,7 +9,9 @@ import io.github.mssqlcdc.checkpoint.Fingerprint;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.Catalog;
 import io.github.mssqlcdc.source.Inspection;
+import io.github.mssqlcdc.source.SnapshotConnections;
 import io.github.mssqlcdc.source.Source;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,8 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
     private final InstanceCatalog<D> instances;
     private final CatalogReader<D> catalog;
     private final Supplier<ServerFacts> facts;
+    private final SideSessions sides;
+    private volatile @Nullable Position newest;
     private boolean warned;
 
     /** With readsTables, the login must be able to read the source tables too. */
@@ -45,6 +49,32 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
         this.instances = instances;
         this.catalog = new CatalogReader<>(session, instances, options, readsTables);
         this.facts = session.perConnection(this::readFacts);
+        this.sides = new SideSessions(session, options.snapshotConcurrency(), this::isCurrent);
+    }
+
+    private boolean isCurrent(Session side) {
+        Position reached = newest;
+        return reached != null && !reached.isAfter(newestOn(side));
+    }
+
+    @Override
+    public final Position newest() {
+        Position now = newestOn(session);
+        newest = now;
+        return now;
+    }
+
+    /** The newest position of the server that a connection leads to. */
+    protected abstract Position newestOn(Session connection);
+
+    @Override
+    public final Duration roundTrip() {
+        return session.roundTrip();
+    }
+
+    @Override
+    public final SnapshotConnections snapshotConnections() {
+        return sides;
     }
 
     private ServerFacts readFacts() {
@@ -151,5 +181,6 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
     @Override
     public final void close() {
         session.close();
+        sides.close();
     }
 }

@@ -141,10 +141,10 @@ public record SqlType(String name, int maxLength, int precision, int scale, bool
     /** Null for a type that is not supported. The java.sql date classes are avoided: they pass through the JVM's zone. */
     public @Nullable Decoder decoder() {
         return switch (name) {
-            case "bit" -> (row, i) -> unlessNull(row.getBoolean(i), row);
-            case "tinyint", "smallint" -> (row, i) -> unlessNull(row.getShort(i), row);
-            case "int" -> (row, i) -> unlessNull(row.getInt(i), row);
-            case "bigint" -> (row, i) -> unlessNull(row.getLong(i), row);
+            case "bit" -> (row, i) -> row.getBoolean(i) ? true : unlessNull(false, row);
+            case "tinyint", "smallint" -> (row, i) -> number(row.getShort(i), row);
+            case "int" -> (row, i) -> number(row.getInt(i), row);
+            case "bigint" -> (row, i) -> number(row.getLong(i), row);
             case "decimal", "numeric", "money", "smallmoney" -> ResultSet::getBigDecimal;
             case "real" -> (row, i) -> unlessNull(row.getFloat(i), row);
             case "float" -> (row, i) -> unlessNull(row.getDouble(i), row);
@@ -165,6 +165,11 @@ public record SqlType(String name, int maxLength, int precision, int scale, bool
 
     private static @Nullable Object unlessNull(Object value, ResultSet row) throws SQLException {
         return row.wasNull() ? null : value;
+    }
+
+    /** The driver gives 0 for NULL. */
+    private static @Nullable Object number(Number value, ResultSet row) throws SQLException {
+        return value.longValue() != 0 ? value : unlessNull(value, row);
     }
 
     private static Decoder text(Function<String, Object> parser) {

@@ -32,7 +32,7 @@ public interface TableInstance extends CaptureInstance {
     }
 
     @Override
-    default TableSnapshot snapshot() {
-        return table().snapshot();
+    default TableSnapshot snapshot(int connection) {
+        return table().snapshot(connection);
     }
 }

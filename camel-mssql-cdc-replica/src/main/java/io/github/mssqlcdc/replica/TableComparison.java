@@ -76,7 +76,7 @@ final class TableComparison {
             Definitions definitions = new Definitions(sql, names, schema, Set.of());
             readProgress();
             start = access.source().newest();
-            TableSnapshot snapshot = instance.snapshot();
+            TableSnapshot snapshot = instance.snapshot(0);
             Chunk<@Nullable Object[]> chunk = snapshot.next(List.of(), PAGE_ROWS, ChunkReader.PAGE_BYTES);
             Suspects found = new Suspects(
                     sql,

@@ -96,6 +96,6 @@ record CdcPosition(Lsn commit, int commandId, Lsn sequence, int operation) imple
 
     @Override
     public String toString() {
-        return commit + "-" + HEX.toHexDigits(commandId + 1) + "-" + sequence + "-" + operation;
+        return lsn() + "-" + HEX.toHexDigits(commandId + 1) + "-" + seqVal() + "-" + operation;
     }
 }

@@ -69,8 +69,9 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
     }
 
     @Override
-    public Position newest() {
-        return CdcPosition.endOf(Objects.requireNonNullElse(session.first(MAX_LSN, row -> Lsn.read(row, 1)), Lsn.ZERO));
+    protected Position newestOn(Session connection) {
+        return CdcPosition.endOf(
+                Objects.requireNonNullElse(connection.first(MAX_LSN, row -> Lsn.read(row, 1)), Lsn.ZERO));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.sqlserver.cdc;
 
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Operation;
+import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.source.Chunk;
@@ -39,6 +40,7 @@ final class ChangeTable {
             WHERE %s
             ORDER BY c.[__$start_lsn], c.[__$command_id], c.[__$seqval], c.[__$operation]""";
     private static final int FIRST_VALUE = 3;
+    private static final int SPARE_ROW_IN = 10;
 
     // One predicate for both the rest of a commit and the later ones would scan a large transaction from its
     // start for every page. Apart, each is a seek. The driver sends bytes as varbinary(8000), so each LSN is
@@ -143,8 +145,24 @@ final class ChangeTable {
             if (last) {
                 last = session.query(page(LATER_COMMITS), fill, page.room(), lsn, upTo.bytes());
             }
+            if (!last) {
+                endAtACommit(rows);
+            }
             clock.correctRepeatedHour(rows);
             return new Chunk<>(updates.pair(rows), page.bytes(), last);
+        }
+
+        /** Leaves a few rows of the last commit to the next page, which then takes one statement and not two. */
+        private void endAtACommit(List<ChangeRow> rows) {
+            int fewest = rows.size() - rows.size() / SPARE_ROW_IN;
+            for (int kept = rows.size() - 1; kept >= Math.max(1, fewest); kept--) {
+                Position previous = rows.get(kept - 1).position();
+                if (!previous.isInCommitOf(after)) {
+                    rows.subList(kept, rows.size()).clear();
+                    after = (CdcPosition) previous.endOfCommit();
+                    return;
+                }
+            }
         }
 
         private @Nullable Object[] read(ResultSet row, ZoneId zone, List<ChangeRow> rows) throws SQLException {

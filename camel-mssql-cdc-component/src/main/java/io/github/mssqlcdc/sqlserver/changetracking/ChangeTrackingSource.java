@@ -25,14 +25,13 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
             "SELECT retention_period, retention_period_units FROM sys.change_tracking_databases WHERE database_id = DB_ID()";
     private static final List<ChronoUnit> UNITS = List.of(ChronoUnit.MINUTES, ChronoUnit.HOURS, ChronoUnit.DAYS);
 
-    private final TrackedTables tables;
     private final Throttle retentionChecks;
     // The server's default.
     private Duration retention = Duration.ofDays(2);
 
     ChangeTrackingSource(Session session, TrackedTables tables, SourceOptions options, Clock clock) {
         super(session, tables, options, true);
-        this.tables = tables;
+
         this.retentionChecks = new Throttle(clock, Duration.ofMinutes(10));
     }
 
@@ -47,8 +46,8 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
     }
 
     @Override
-    public Position newest() {
-        Long current = tables.currentVersion();
+    protected Position newestOn(Session connection) {
+        Long current = TrackedTables.currentVersion(connection);
         if (current == null) {
             throw new SetupException("Change Tracking has been turned off for the database.");
         }

@@ -38,8 +38,7 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     }
 
     /** Null while tracking is off. */
-    @Nullable
-    Long currentVersion() {
+    static @Nullable Long currentVersion(Session session) {
         return session.first(CURRENT, row -> row.getObject(1, Long.class));
     }
 
@@ -50,7 +49,7 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
                     "Database " + facts.database()
                             + " is read-only here, as on a secondary replica, where Change Tracking shows no changes. Connect to the primary, without applicationIntent=ReadOnly.");
         }
-        return currentVersion() != null
+        return currentVersion(session) != null
                 ? null
                 : Problem.fixedBy(
                         "Change Tracking is not enabled for database " + facts.database() + ". Run: ",

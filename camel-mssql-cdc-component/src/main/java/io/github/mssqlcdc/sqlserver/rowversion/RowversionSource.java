@@ -51,17 +51,18 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
     }
 
     @Override
-    public Position newest() {
-        long[] bounds = session.list(BOUNDS, row -> new long[] {
+    protected Position newestOn(Session connection) {
+        long[] bounds = connection
+                .list(BOUNDS, row -> new long[] {
                     RowversionPosition.valueOf(row.getBytes(1)), RowversionPosition.valueOf(row.getBytes(2))
                 })
                 .get(0);
-        if (!held || bounds[0] != active) {
-            heldSince = clock.nanos();
+        if (connection.equals(session)) {
+            heldSince = held && bounds[0] == active ? heldSince : clock.nanos();
+            active = bounds[0];
+            held = active <= bounds[1];
         }
-        active = bounds[0];
-        held = active <= bounds[1];
-        return RowversionPosition.endOf(active - 1);
+        return RowversionPosition.endOf(bounds[0] - 1);
     }
 
     @Override
