@@ -49,6 +49,8 @@ public final class Benchmark {
             rates.shapes();
             results.idleStatements().putAll(idle.get());
             new Replicas(options, clients, results.samples()).measure();
+            rates.manyTables();
+            rates.tracking();
             rates.snapshot();
             rates.backlog();
         } finally {

@@ -22,10 +22,23 @@ record Options(Set<String> only, int runs, int changes, List<String> jvmFlags, S
             "debezium-tuned",
             "json",
             "repository",
+            "headers-ours",
+            "headers-debezium-defaults",
+            "headers-debezium-tuned",
+            "far-ours",
+            "far-debezium-defaults",
+            "far-debezium-tuned",
             "snapshot-ours",
-            "snapshot-debezium",
+            "snapshot-debezium-defaults",
+            "snapshot-debezium-tuned",
+            "ranges-1",
+            "ranges-4",
             "wide",
             "tables20",
+            "tables-few",
+            "tables-many",
+            "tracking-small",
+            "tracking-large",
             "backlog-small",
             "backlog-large",
             "replica-ours",
@@ -73,15 +86,18 @@ record Options(Set<String> only, int runs, int changes, List<String> jvmFlags, S
     }
 
     boolean wants(String... anyOf) {
-        return Stream.of(anyOf).anyMatch(only::contains);
+        return Stream.of(anyOf).anyMatch(given -> only.stream().anyMatch(name -> stands(given, name)));
+    }
+
+    private static boolean stands(String given, String name) {
+        return name.equals(given) || name.startsWith(given + "-");
     }
 
     private static Set<String> named(String list) {
         Set<String> names = new HashSet<>();
         for (String given : list.split(",", -1)) {
-            List<String> matches = NAMES.stream()
-                    .filter(name -> name.equals(given) || name.startsWith(given + "-"))
-                    .toList();
+            List<String> matches =
+                    NAMES.stream().filter(name -> stands(given, name)).toList();
             if (matches.isEmpty()) {
                 throw new IllegalArgumentException("Nothing is named '" + given + "'");
             }

@@ -11,9 +11,12 @@ import io.github.mssqlcdc.benchmarks.server.Orders;
 import io.github.mssqlcdc.benchmarks.server.Server;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +27,12 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
     private static final Job TUNED = Job.of(Job.Reader.DEBEZIUM, DebeziumRoute.TUNED);
     private static final List<String> SMALL_HEAP = List.of("-Xmx128m");
     private static final int SINK_MILLIS = 5;
+    private static final Duration FAR = Duration.ofMillis(10);
 
-    /** One backlog, which is measured at three sizes as it grows. */
+    /** One backlog, which is measured at two sizes as it grows. */
     void backlog() throws IOException, InterruptedException {
-        boolean debezium = options.wants("debezium-defaults", "debezium-tuned");
-        boolean main = debezium || options.wants("drain", "bare", "ours", "json", "repository");
-        if (!main && !options.wants("backlog-small", "backlog-large")) {
+        boolean debezium = options.wants("debezium", "headers-debezium", "far-debezium");
+        if (!debezium && !options.wants("drain", "bare", "ours", "json", "repository", "headers", "far", "backlog")) {
             return;
         }
         try (Server server = new Server()) {
@@ -37,38 +40,94 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
             orders.passStartOfCapture();
             // Debezium cannot be told to start at the oldest change, so it saves an offset before there is any.
             Path offsets = debezium ? clients.prime(server, DEBEZIUM, orders.snapshot()) : null;
-            int small = options.changes() / 10 * 3;
-            inSmallHeap("backlog-small", server, orders, small);
-            if (main) {
-                grow(orders, options.changes());
-                compare(server, orders.changes(), offsets);
-            }
-            inSmallHeap("backlog-large", server, orders, small * 10L);
+            grow(orders, options.changes() / 10);
+            measure(server, inRounds("backlog-small", OURS, orders, 10, SMALL_HEAP));
+            grow(orders, options.changes());
+            Digest changes = orders.changes();
+            compare(server, changes, offsets);
+            measure(server, inRounds("backlog-large", OURS, orders, 1, SMALL_HEAP));
+            server.setNetwork(FAR, 0);
+            measure(
+                    server,
+                    new Throughput.Case("far-ours", OURS, changes),
+                    new Throughput.Case("far-debezium-defaults", DEBEZIUM, changes, offsets, List.of()),
+                    new Throughput.Case("far-debezium-tuned", TUNED, changes, offsets, List.of()));
         }
     }
 
     void snapshot() throws IOException, InterruptedException {
-        if (options.wants("snapshot-ours", "snapshot-debezium")) {
-            try (Server server = new Server()) {
-                Progress.log("writing " + options.changes() + " rows");
-                Digest rows = new Orders(server, 1, Orders.NARROW, options.changes()).snapshot();
+        if (!options.wants("snapshot", "ranges")) {
+            return;
+        }
+        try (Server server = new Server()) {
+            Progress.log("writing " + options.changes() + " rows");
+            Digest rows = new Orders(server, 1, Orders.NARROW, options.changes()).snapshot();
+            measure(
+                    server,
+                    new Throughput.Case("snapshot-ours", Job.of(Job.Reader.COMPONENT, ""), rows),
+                    new Throughput.Case("snapshot-debezium-defaults", DEBEZIUM, rows),
+                    new Throughput.Case("snapshot-debezium-tuned", TUNED, rows));
+            if (options.wants("ranges")) {
+                List<Sample> unlimited =
+                        Objects.requireNonNull(samples.get("snapshot-ours"), "ranges needs snapshot-ours");
+                Sample median = unlimited.stream()
+                        .sorted(Comparator.comparingDouble(Sample::perSecond))
+                        .toList()
+                        .get(unlimited.size() / 2);
+                server.setNetwork(
+                        Duration.ZERO, Math.round(median.perSecond() * median.bytes() / median.changes() / 5));
                 measure(
                         server,
-                        new Throughput.Case("snapshot-ours", Job.of(Job.Reader.COMPONENT, ""), rows),
-                        new Throughput.Case("snapshot-debezium", TUNED, rows));
+                        new Throughput.Case("ranges-1", Job.of(Job.Reader.COMPONENT, ""), rows),
+                        new Throughput.Case("ranges-4", Job.of(Job.Reader.COMPONENT, "&snapshotConcurrency=4"), rows));
             }
         }
     }
 
-    void shapes() throws IOException, InterruptedException {
-        shape("wide", 1, Orders.WIDE, options.changes() / 10);
-        shape("tables20", 20, Orders.NARROW, options.changes() / 5);
+    /** Every table has twenty changes. */
+    void manyTables() throws IOException, InterruptedException {
+        manyTables("tables-few", Math.max(1, options.changes() / 2000), 10);
+        manyTables("tables-many", Math.max(1, options.changes() / 2000) * 10, 1);
     }
 
-    /** Each is given a few seconds of work. */
+    private void manyTables(String name, int tables, int rounds) throws IOException, InterruptedException {
+        if (options.wants(name)) {
+            try (Server server = new Server()) {
+                Orders orders = new Orders(server, tables, Orders.NARROW, 0);
+                grow(orders, 20L * tables);
+                measure(server, inRounds(name, OURS.onTables(tables), orders, rounds, List.of()));
+            }
+        }
+    }
+
+    /** Without the cache, so that the server's work counts. */
+    void tracking() throws IOException, InterruptedException {
+        if (options.wants("tracking")) {
+            try (Server server = new Server()) {
+                server.simulator().ifPresent(simulator -> simulator.cacheReplies(0));
+                Orders orders = new Orders(server, 1, Orders.NARROW, 0);
+                orders.track();
+                Job job = ours("&captureMethod=changeTracking");
+                orders.insertDistinct(options.changes() / 50);
+                measure(server, inRounds("tracking-small", job, orders, 10, List.of()));
+                orders.insertDistinct(options.changes() / 50 * 9);
+                measure(server, inRounds("tracking-large", job, orders, 1, List.of()));
+            }
+        }
+    }
+
+    private static Throughput.Case inRounds(String name, Job job, Orders orders, int rounds, List<String> jvmFlags) {
+        return new Throughput.Case(name, job.inRounds(rounds), orders.changes().times(rounds), null, jvmFlags);
+    }
+
+    void shapes() throws IOException, InterruptedException {
+        shape("wide", 1, Orders.WIDE, options.changes() / 10);
+        shape("tables20", 20, Orders.NARROW, options.changes());
+    }
+
     void lanes() throws IOException, InterruptedException {
-        lanes(1, options.changes() / 2500);
-        lanes(32, options.changes() / 50);
+        lanes(1, options.changes() / 320);
+        lanes(32, options.changes() / 320);
     }
 
     private void compare(Server server, Digest changes, @Nullable Path offsets)
@@ -81,15 +140,19 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
                 new Throughput.Case("debezium-defaults", DEBEZIUM, changes, offsets, List.of()),
                 new Throughput.Case("debezium-tuned", TUNED, changes, offsets, List.of()),
                 new Throughput.Case("json", ours("&bodyFormat=json"), changes),
+                new Throughput.Case(
+                        "headers-ours",
+                        Job.of(Job.Reader.COMPONENT_HEADERS, OURS.options() + "&bodyFormat=json"),
+                        changes),
+                new Throughput.Case(
+                        "headers-debezium-defaults", Job.of(Job.Reader.DEBEZIUM_JSON, ""), changes, offsets, List.of()),
+                new Throughput.Case(
+                        "headers-debezium-tuned",
+                        Job.of(Job.Reader.DEBEZIUM_JSON, DebeziumRoute.TUNED),
+                        changes,
+                        offsets,
+                        List.of()),
                 new Throughput.Case("repository", ours("&idempotentRepository=#keys"), changes));
-    }
-
-    private void inSmallHeap(String name, Server server, Orders orders, long size)
-            throws IOException, InterruptedException {
-        if (options.wants(name)) {
-            grow(orders, size);
-            measure(server, new Throughput.Case(name, OURS, orders.changes(), null, SMALL_HEAP));
-        }
     }
 
     private void shape(String name, int tables, int noteLength, int size) throws IOException, InterruptedException {
@@ -107,7 +170,7 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
         if (options.wants(name)) {
             try (Server server = new Server()) {
                 Orders orders = new Orders(server, 1, Orders.NARROW, 0);
-                orders.insertDistinct(Math.max(size, 20 * lanes));
+                orders.insertDistinct(Math.max(size, 640));
                 Job job = ours("&concurrency=" + lanes).intoSink(SINK_MILLIS);
                 measure(server, new Throughput.Case(name, job, orders.changes()));
             }
@@ -122,10 +185,11 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
         cases.forEach(each -> warmUps.putIfAbsent(
                 switch (each.name()) {
                     case "drain" -> "bare";
-                    case "json", "repository" -> "ours";
-                    default -> each.name();
+                    case "json", "repository", "headers-ours" -> "ours";
+                    default -> each.name().replace("headers-", "");
                 },
                 each));
+
         samples.putAll(new Throughput(clients, options.runs()).measure(server, cases, List.copyOf(warmUps.values())));
     }
 

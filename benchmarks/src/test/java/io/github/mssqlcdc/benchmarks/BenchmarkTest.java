@@ -13,7 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 class BenchmarkTest {
     @Test
     void everyClientDeliversTheBacklogFromTheCache(@TempDir Path output) throws Exception {
-        String names = "drain,bare,ours,debezium,json,repository,snapshot";
+        String names =
+                "drain,bare,ours,debezium,json,repository,snapshot-ours,snapshot-debezium-tuned,headers-ours,headers-debezium-tuned,backlog,ranges-4";
         Benchmark.run(Options.parse(
                 List.of("--only", names, "--runs", "1", "--changes", "6000", "--output", output.toString())));
 
@@ -21,8 +22,9 @@ class BenchmarkTest {
                 new ObjectMapper().readTree(output.resolve("results.json").toFile());
         assertThat(results.get("rateVsDebezium").asDouble()).isPositive();
         assertThat(results.get("snapshotVsDebezium").asDouble()).isPositive();
+        assertThat(results.get("jsonVsDebezium").asDouble()).isPositive();
         assertThat(results.get("concurrencySpeedup").isNull()).isTrue();
-        assertThat(results.at("/raw/throughput")).hasSize(9).allSatisfy(runs -> {
+        assertThat(results.at("/raw/throughput")).hasSize(14).allSatisfy(runs -> {
             assertThat(runs.at("/0/changes").asInt()).isEqualTo(6000);
             assertThat(runs.at("/0/uncachedRows").asInt()).isLessThan(100);
         });

@@ -1,5 +1,7 @@
 package io.github.mssqlcdc.benchmarks.client;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.apache.camel.CamelContext;
@@ -27,8 +29,20 @@ public final class ClientMain {
         switch (job.reader()) {
             case DRAIN -> BareLoop.drain(url, tally);
             case BARE -> BareLoop.read(url, tally);
-            case COMPONENT -> route(ComponentRoute.uri(url, job), ComponentRoute.sink(tally), tally);
-            case DEBEZIUM -> route(DebeziumRoute.uri(url, job), DebeziumRoute.sink(tally), tally);
+            case COMPONENT, COMPONENT_HEADERS -> {
+                Processor sink = ComponentRoute.sink(tally);
+                for (int round = 0; round < Math.max(1, job.rounds()); round++) {
+                    Files.deleteIfExists(Path.of("checkpoint"));
+                    route(
+                            ComponentRoute.uri(url, job),
+                            job.reader() == Job.Reader.COMPONENT ? sink : readingHeaders(sink),
+                            job,
+                            tally);
+                }
+            }
+            case DEBEZIUM -> route(DebeziumRoute.uri(url, job), DebeziumRoute.sink(tally), job, tally);
+            case DEBEZIUM_JSON ->
+                route(DebeziumRoute.uri(url, job), readingHeaders(DebeziumRoute.jsonSink(tally)), job, tally);
             case REPLICA -> ReplicaRoute.run(url, System.getProperty(TARGET), job, tally);
             case DEBEZIUM_SINK -> DebeziumSink.run(url, System.getProperty(TARGET), job, tally);
         }
@@ -37,13 +51,28 @@ public final class ClientMain {
         System.exit(0);
     }
 
-    private static void route(String uri, Processor sink, Tally tally) throws Exception {
+    private static void route(String uri, Processor sink, Job job, Tally tally) throws Exception {
         try (CamelContext context = new DefaultCamelContext()) {
             context.getRegistry().bind("keys", new MemoryIdempotentRepository());
             RouteBuilder.addRoutes(context, routes -> routes.from(uri).process(sink));
             context.start();
+            if (job.rounds() > 0) {
+                tally.begin();
+            }
             tally.await();
         }
+    }
+
+    /** As an endpoint does that sends them on. */
+    private static Processor readingHeaders(Processor sink) {
+        return exchange -> {
+            int[] read = {0};
+            exchange.getMessage().getHeaders().forEach((name, value) -> read[0] += value == null ? 0 : 1);
+            if (read[0] == 0) {
+                throw new IllegalStateException("A change has no headers");
+            }
+            sink.process(exchange);
+        };
     }
 
     private static void endWith(ProcessHandle parent) {

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.benchmarks.client;
 
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.component.debezium.DebeziumConstants;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.json.JsonConverter;
 
 /** The two ends of a route from {@code debezium-sqlserver:}, with offsets and schema history in files. */
 public final class DebeziumRoute {
@@ -48,6 +50,22 @@ public final class DebeziumRoute {
                                 : message.getBody());
                 tally.add(operation, row.getInt32("id"), row.getInt32("quantity"));
             }
+        };
+    }
+
+    /** Only the row images become JSON. Debezium's whole envelope would cost it more. */
+    static Processor jsonSink(Tally tally) {
+        JsonConverter converter = new JsonConverter();
+        converter.configure(Map.of("schemas.enable", "false"), false);
+        Processor sink = sink(tally);
+        return exchange -> {
+            Message message = exchange.getMessage();
+            for (Object image : Arrays.asList(message.getHeader(DebeziumConstants.HEADER_BEFORE), message.getBody())) {
+                if (image instanceof Struct row) {
+                    exchange.setProperty("json", converter.fromConnectData("orders", row.schema(), row));
+                }
+            }
+            sink.process(exchange);
         };
     }
 

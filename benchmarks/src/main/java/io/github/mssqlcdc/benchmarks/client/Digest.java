@@ -15,6 +15,10 @@ public record Digest(long count, long checksum) {
         return new Digest(count + 1, checksum + hash(operation, id, quantity));
     }
 
+    public Digest times(int rounds) {
+        return new Digest(count * rounds, checksum * rounds);
+    }
+
     static long hash(int operation, int id, int quantity) {
         long mixed = (((long) id << 32) + ((long) quantity << 3) + operation) * 0x9E3779B97F4A7C15L;
         return (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;

@@ -4,7 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -15,15 +15,19 @@ final class Tally {
     private final OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     private final AtomicLong count = new AtomicLong();
     private final LongAdder checksum = new LongAdder();
-    private final CountDownLatch complete = new CountDownLatch(1);
+    private final Semaphore complete = new Semaphore(0);
     private final Job job;
     private final long expected;
     private volatile long startNanos;
     private volatile long startCpu;
+    private final long perRound;
+    private long nanos;
+    private long cpu;
 
     Tally(Job job, long expected) {
         this.job = job;
         this.expected = expected;
+        this.perRound = expected / Math.max(1, job.rounds());
     }
 
     void add(int operation, int id, int quantity) {
@@ -38,29 +42,40 @@ final class Tally {
     }
 
     /** Starts the clock, unless it runs. A client that counts a batch only once it is written calls this before. */
-    void begin() {
+    synchronized void begin() {
         if (startNanos == 0) {
-            System.out.println("first");
+            if (nanos == 0) {
+                System.out.println("first");
+            }
             startCpu = system.getProcessCpuTime();
             startNanos = System.nanoTime();
         }
     }
 
     void count() {
-        long seen = count.incrementAndGet();
-        if (seen == 1) {
+        if (startNanos == 0) {
             begin();
         }
-        if (seen == expected) {
-            long nanos = System.nanoTime() - startNanos;
-            long cpu = system.getProcessCpuTime() - startCpu;
-            System.out.println("last " + nanos + " " + cpu);
-            complete.countDown();
+        long seen = count.incrementAndGet();
+        if (seen % perRound == 0) {
+            endRound(seen == expected);
         }
     }
 
+    private synchronized void endRound(boolean last) {
+        nanos += System.nanoTime() - startNanos;
+        cpu += system.getProcessCpuTime() - startCpu;
+        if (last) {
+            System.out.println("last " + nanos + " " + cpu);
+        } else {
+            startNanos = 0;
+        }
+        complete.release();
+    }
+
+    /** Waits for the end of a round. */
     void await() throws InterruptedException {
-        complete.await();
+        complete.acquire();
     }
 
     Digest digest() {

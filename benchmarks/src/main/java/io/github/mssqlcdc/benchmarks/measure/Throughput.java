@@ -12,10 +12,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Measures how fast clients read what a server already holds. */
 public record Throughput(Clients clients, int runs) {
+    private static final double CLEARLY_SLOWER = 0.85;
+
     /** A client and what it must deliver. It starts with copies of the files in {@code resumeFrom}, if given. */
     public record Case(
             String name, Job job, Digest expected, @Nullable Path resumeFrom, List<String> jvmFlags) {
@@ -34,11 +37,23 @@ public record Throughput(Clients clients, int runs) {
         Map<String, List<Sample>> samples = new LinkedHashMap<>();
         for (int run = 1; run <= runs; run++) {
             for (Case each : cases) {
-                samples.computeIfAbsent(each.name(), name -> new ArrayList<>()).add(run(server, each));
+                if (run == 1 || !isClearlySlowerSetting(each.name(), samples)) {
+                    samples.computeIfAbsent(each.name(), name -> new ArrayList<>())
+                            .add(run(server, each));
+                }
             }
         }
         server.thaw();
         return samples;
+    }
+
+    /** Of Debezium's two settings only the faster counts. */
+    private static boolean isClearlySlowerSetting(String name, Map<String, List<Sample>> samples) {
+        List<Sample> other = samples.get(
+                name.endsWith("-tuned") ? name.replace("-tuned", "-defaults") : name.replace("-defaults", "-tuned"));
+        return other != null
+                && Objects.requireNonNull(samples.get(name)).get(0).perSecond()
+                        < CLEARLY_SLOWER * other.get(0).perSecond();
     }
 
     /** Fills the simulator's cache. Nothing is measured, so the clients run side by side. */
@@ -58,6 +73,7 @@ public record Throughput(Clients clients, int runs) {
     /** One run, on a server that is frozen. */
     public Sample run(Server server, Case each) throws IOException, InterruptedException {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        long bytesBefore = server.sentBytes();
         ClientProcess client = start(server, each, each.job());
         client.awaitFirst();
         long cpuBefore = system.getProcessCpuTime();
@@ -68,8 +84,13 @@ public record Throughput(Clients clients, int runs) {
         client.verify();
         long count = each.expected().count();
         double inSpan = count - 1.0;
-        Sample sample =
-                new Sample(count, inSpan * 1e9 / span[0], span[1] / inSpan / 1e3, serverCpu / inSpan / 1e3, uncached);
+        Sample sample = new Sample(
+                count,
+                inSpan * 1e9 / span[0],
+                span[1] / inSpan / 1e3,
+                serverCpu / inSpan / 1e3,
+                uncached,
+                server.sentBytes() - bytesBefore);
         Progress.log(String.format(
                 Locale.ROOT,
                 "%s: %,.0f/s, %.1f us, %d uncached rows",

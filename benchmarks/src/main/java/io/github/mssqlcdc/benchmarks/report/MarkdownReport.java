@@ -3,6 +3,7 @@ package io.github.mssqlcdc.benchmarks.report;
 import io.github.mssqlcdc.benchmarks.measure.Sample;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The medians as Markdown tables. */
@@ -35,10 +36,15 @@ public final class MarkdownReport {
                         .map(idle -> List.of(idle.getKey(), number(idle.getValue(), 0))));
         table(
                 text,
-                "Figure | Value",
+                "Figure | Value | Spread",
                 results.headlines().entrySet().stream()
                         .filter(figure -> Double.isFinite(figure.getValue()))
-                        .map(figure -> List.of("`" + figure.getKey() + "`", number(figure.getValue(), 2))));
+                        .map(figure -> List.of(
+                                "`" + figure.getKey() + "`",
+                                number(figure.getValue(), 2),
+                                results.spread(figure.getKey()).stream()
+                                        .map(bound -> number(bound, 2))
+                                        .collect(Collectors.joining(" to ")))));
         return text.toString();
     }
 

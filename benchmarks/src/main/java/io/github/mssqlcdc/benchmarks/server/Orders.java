@@ -45,9 +45,15 @@ public final class Orders {
                 IntStream.rangeClosed(1, BLOCK)
                         .mapToObj(n -> "(" + n + ", " + n + ".95)")
                         .collect(Collectors.joining(", ", "INSERT dbo.numbers VALUES ", "")));
-        IntStream.range(0, tables).forEach(table -> database.execute(TABLE.formatted(table, noteLength)));
+        database.execute(IntStream.range(0, tables)
+                .mapToObj(table -> TABLE.formatted(table, noteLength))
+                .toArray(String[]::new));
         snapshot = insert(rows, BLOCK, Digest.SNAPSHOT, snapshot);
-        IntStream.range(0, tables).forEach(table -> database.enableTable("dbo", "orders" + table));
+        database.enableTable("dbo", "orders0");
+        database.execute(IntStream.range(1, tables)
+                .mapToObj(table -> "EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'orders"
+                        + table + "', @role_name = NULL")
+                .toArray(String[]::new));
         database.awaitCapture();
     }
 
@@ -74,6 +80,12 @@ public final class Orders {
         database.enableTable("dbo", "numbers");
         database.execute("INSERT dbo.numbers VALUES (" + (BLOCK + 1) + ", 0)");
         database.awaitCapture();
+    }
+
+    /** Turns on Change Tracking for the first table. */
+    public void track() {
+        database.execute(
+                "ALTER DATABASE CURRENT SET CHANGE_TRACKING = ON", "ALTER TABLE dbo.orders0 ENABLE CHANGE_TRACKING");
     }
 
     /** Commits one insert, and returns its id. */

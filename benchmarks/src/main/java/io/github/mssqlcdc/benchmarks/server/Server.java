@@ -2,6 +2,7 @@ package io.github.mssqlcdc.benchmarks.server;
 
 import io.github.mssqlcdc.testkit.CdcDatabase;
 import io.github.mssqlcdc.testkit.CdcSimulator;
+import java.time.Duration;
 import java.util.Optional;
 
 /** A database of its own, on a simulator or on the server that the system property {@code mssql.url} names. */
@@ -27,6 +28,15 @@ public final class Server implements AutoCloseable {
 
     public Optional<CdcSimulator> simulator() {
         return isSimulated() ? Optional.of(database.simulator()) : Optional.empty();
+    }
+
+    /** A real server keeps the network that it has. */
+    public void setNetwork(Duration roundTrip, long bytesPerSecond) {
+        simulator().ifPresent(simulator -> simulator.setNetwork(roundTrip, bytesPerSecond));
+    }
+
+    public long sentBytes() {
+        return simulator().map(CdcSimulator::sentBytes).orElse(0L);
     }
 
     public long uncachedRows() {
