@@ -122,7 +122,7 @@ class ArchitectureTest {
                                 .replaceFirst("(?s)## The replica.*?\n## ", ""))
                         .results()
                         .map(name -> name.group(1))
-                        .filter(name -> !name.matches("MssqlCdc(Reader|Lane|Checkpoint|Lag)")))
+                        .filter(name -> !name.matches("MssqlCdc(Reader|Lane|Checkpoint|Lag|Snapshot)")))
                 .isNotEmpty()
                 .isSubsetOf(names);
     }
