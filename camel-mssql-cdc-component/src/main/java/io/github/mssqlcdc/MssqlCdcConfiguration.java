@@ -61,8 +61,9 @@ public final class MssqlCdcConfiguration implements Cloneable {
     @UriParam(
             label = "consumer",
             defaultValue = "snapshot",
-            description = "Where to begin when there is no checkpoint: snapshot, earliest, latest, an LSN (inclusive),"
-                    + " an event id or lsn:seqval (after that change), or an ISO instant.")
+            description =
+                    "Where to begin when there is no checkpoint: snapshot, earliest, latest, an LSN (inclusive),"
+                            + " an event id or lsn:seqval (after that change), or an ISO instant. Other methods of capture take a version in place of an LSN.")
     private String startFrom = "snapshot";
 
     @UriParam(
@@ -112,7 +113,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
             defaultValue = "5000",
             description =
                     "The most changes that one poll delivers, and the most rows that one statement reads. Pages are"
-                            + " also bounded in bytes. On the default, a statement to a distant server reads four times as many.")
+                            + " also bounded in bytes. At 5000, a statement to a distant server reads four times as many. 0 reads as 5000 does, and lifts the limit on a poll.")
     private int maxMessagesPerPoll = DEFAULT_PAGE;
 
     @UriParam(
@@ -158,7 +159,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
     @UriParam(
             label = "consumer",
             description =
-                    "Makes a job that finishes any snapshot, saves and stops its route: caughtUp, an LSN (inclusive)"
+                    "Makes a job that finishes any snapshot, saves and stops its route: caughtUp, an LSN or a version (inclusive)"
                             + " or an ISO instant. By default the consumer runs for ever.")
     private @Nullable String stopAt;
 

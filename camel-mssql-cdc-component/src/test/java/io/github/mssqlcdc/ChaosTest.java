@@ -200,6 +200,7 @@ class ChaosTest extends Scenario {
         awaitConsumer(() -> Long.parseLong(savedLsn(), 16) == end);
 
         assertReplays(workload.tables(), JournalConsumer.Line.read(journal));
+        System.out.printf("Change Tracking: %d kills%n", KILLS / 5);
     }
 
     private void awaitConsumer(Callable<Boolean> condition) {

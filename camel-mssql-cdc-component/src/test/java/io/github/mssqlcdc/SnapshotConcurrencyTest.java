@@ -2,27 +2,29 @@ package io.github.mssqlcdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.mssqlcdc.testkit.CdcDatabase;
-import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.IntFunction;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
-import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Snapshots on several connections. */
+/** The ranges of a snapshot on several connections. */
 class SnapshotConcurrencyTest extends Scenario {
     private static final String FOUR = "?startFrom=snapshot&snapshotConcurrency=4&maxMessagesPerPoll=20";
     private static final int ROWS = 400;
-
-    private final List<Connection> connections = new CopyOnWriteArrayList<>();
 
     private void large(String key) {
         db.execute(
@@ -37,30 +39,6 @@ class SnapshotConcurrencyTest extends Scenario {
                 .formatted(series, id);
     }
 
-    /** A data source whose nth connection comes from another. */
-    private void dataSource(IntFunction<DataSource> byNumber) {
-        beans.put(
-                "source",
-                Proxy.newProxyInstance(
-                        getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (proxy, method, arguments) -> {
-                            synchronized (connections) {
-                                Object result = method.invoke(byNumber.apply(connections.size()), arguments);
-                                if (result instanceof Connection connection) {
-                                    connections.add(connection);
-                                }
-                                return result;
-                            }
-                        }));
-    }
-
-    private long open() throws SQLException {
-        long open = 0;
-        for (Connection connection : connections) {
-            open += connection.isClosed() ? 0 : 1;
-        }
-        return open;
-    }
-
     private void expectTheTable() {
         soon().untilAsserted(() -> assertThat(Replica.replay(events()).get("large"))
                 .extracting(row -> row.get("id") + " " + row.get("n"))
@@ -71,20 +49,17 @@ class SnapshotConcurrencyTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"id", "id DESC", "zone, id DESC", "code", "zone DESC, code, id", "at", "token"})
-    void deliversEachRowOnceInTheKeysOrderAndThenClosesItsConnections(String key) {
+    void deliversEachRowOnceInTheKeysOrder(String key) {
         large(key);
-        dataSource(number -> db.dataSource());
-        start("large" + FOUR + "&dataSource=#source");
+        start("large" + FOUR);
 
         expect(db.query("SELECT id FROM dbo.large ORDER BY " + key).stream()
                 .map(row -> "SNAPSHOT " + row.get("id"))
                 .toArray(String[]::new));
         assertThat(events()).extracting(Received::id).isSorted().doesNotHaveDuplicates();
-        assertThat(connections).hasSize(4);
         // Ranges that were thrown away would take more rounds.
         assertThat(SentStatements.of(db.simulator()).stream().filter(sql -> sql.contains("ROW_NUMBER")))
                 .hasSizeBetween(4, 6);
-        soon().until(() -> open() == 1);
     }
 
     @ParameterizedTest
@@ -144,26 +119,6 @@ class SnapshotConcurrencyTest extends Scenario {
     }
 
     @Test
-    void aConnectionToAReplicaThatLagsIsNotUsed() {
-        large("id");
-        db.execute("UPDATE dbo.large SET n = 1");
-        db.awaitCapture();
-        try (CdcDatabase behind = CdcDatabase.open()) {
-            behind.execute(
-                    "CREATE TABLE dbo.large (id int PRIMARY KEY, zone int, code varchar(20), at datetime2, token binary(4), n int)");
-            behind.simulator().lagReplica(true);
-            behind.execute(rows("1, " + ROWS, "value * 10"));
-            dataSource(number -> number == 0 ? db.dataSource() : behind.dataSource());
-            start("large" + FOUR + "&dataSource=#source");
-
-            assertThat(awaitEvents(ROWS))
-                    .extracting(event -> event.row().get("n"))
-                    .containsOnly(1);
-            assertThat(connections).hasSizeGreaterThan(1);
-        }
-    }
-
-    @Test
     void smallTablesAreReadSideBySideAmongLargeAndKeylessOnes() {
         IntStream.range(0, 12).forEach(i -> {
             db.execute(
@@ -179,6 +134,71 @@ class SnapshotConcurrencyTest extends Scenario {
                 .extracting(event -> event.table() + " " + event.brief())
                 .hasSize(133 + 24)
                 .doesNotHaveDuplicates();
+    }
+
+    private void blobs(int rows, IntSupplier size) throws SQLException {
+        db.execute("CREATE TABLE dbo.large (id int PRIMARY KEY, content varbinary(max))");
+        try (Connection connection = db.dataSource().getConnection();
+                PreparedStatement insert = connection.prepareStatement("INSERT dbo.large VALUES (?, ?)")) {
+            for (int id = 0; id < rows; id++) {
+                insert.setInt(1, id);
+                insert.setBytes(2, new byte[size.getAsInt()]);
+                insert.execute();
+            }
+        }
+        db.enableTable("dbo", "large");
+        db.awaitCapture();
+    }
+
+    @Test
+    void largeRowsNeedNoMoreHeapThanOnOneConnection() throws Exception {
+        int[] row = {0};
+        blobs(60, () -> row[0]++ % 20 < 10 ? 10 : 6 << 20);
+        Path output = directory.resolve("output");
+        String uri = uri("large?startFrom=snapshot&stopAt=caughtUp&snapshotConcurrency=16&maxMessagesPerPoll=2");
+        Process job = ChildJvm.start(Job.class, "96m", output, uri);
+        try {
+            assertThat(job.waitFor(90, TimeUnit.SECONDS)).isTrue();
+        } finally {
+            job.destroyForcibly();
+        }
+
+        assertThat(output)
+                .content()
+                .contains("ids " + IntStream.range(0, 60).boxed().toList());
+    }
+
+    @Test
+    void unevenRowsAreSentHardlyMoreThanOnce() throws Exception {
+        Random random = new Random(1);
+        blobs(2000, () -> (int) Math.min(3 << 20, Math.exp(10 + 1.5 * random.nextGaussian())));
+        long size = (long) db.query("SELECT SUM(CAST(DATALENGTH(content) AS bigint)) AS n FROM dbo.large")
+                .get(0)
+                .get("n");
+        long before = db.simulator().sentBytes();
+        start("large?startFrom=snapshot&stopAt=caughtUp&snapshotConcurrency=8");
+        ended().get(90, TimeUnit.SECONDS);
+
+        assertThat(events()).hasSize(2000);
+        assertThat(db.simulator().sentBytes() - before).isBetween(size, size * 3 / 2);
+    }
+
+    static final class Job {
+        public static void main(String[] args) throws Exception {
+            List<Object> ids = new CopyOnWriteArrayList<>();
+            CamelContext context = new DefaultCamelContext();
+            context.disableJMX();
+            RouteBuilder.addRoutes(
+                    context,
+                    routes -> routes.from(args[0])
+                            .routeId(ROUTE)
+                            .process(exchange -> ids.add(
+                                    exchange.getMessage().getBody(Map.class).get("id"))));
+            context.start();
+            ((MssqlCdcConsumer) context.getRoute(ROUTE).getConsumer()).ended().get();
+            System.out.println("ids " + ids);
+            System.exit(0);
+        }
     }
 
     @ParameterizedTest

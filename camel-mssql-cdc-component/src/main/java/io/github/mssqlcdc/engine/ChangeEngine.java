@@ -10,6 +10,7 @@ import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.source.FirstCheckpoint;
 import io.github.mssqlcdc.source.OperatorCommands;
+import io.github.mssqlcdc.source.ReadingHeap;
 import io.github.mssqlcdc.source.TableAlteredException;
 import io.github.mssqlcdc.support.RepeatingThread;
 import java.time.Duration;
@@ -61,6 +62,7 @@ public final class ChangeEngine implements AutoCloseable {
 
     /** Throws if something is configured wrongly. A server that is merely away is left for the polls to reach. */
     public void start(Supplier<String> routeId) throws InterruptedException {
+        ReadingHeap.join(parts.source());
         parts.metrics().follow(checkpointer::done, checkpointer::unsavedFor);
         try {
             awaitConnection(state::isOpen);
@@ -333,6 +335,7 @@ public final class ChangeEngine implements AutoCloseable {
             }
             checkpointer.close();
         } finally {
+            ReadingHeap.leave(parts.source());
             parts.source().close();
             timers.forEach(RepeatingThread::stop);
             sourceThread.close();

@@ -27,10 +27,12 @@ final class HeaderList {
         }
     }
 
-    /** Takes up to 32 headers. */
     HeaderList(List<Map<String, ChangeMessage.Header>> kinds) {
         NavigableMap<String, ChangeMessage.Header> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         kinds.forEach(all::putAll);
+        if (all.size() > Integer.SIZE) {
+            throw new IllegalArgumentException("A set of headers is the bits of an int");
+        }
         this.names = List.copyOf(all.keySet());
         this.headers = all.values().toArray(ChangeMessage.Header[]::new);
         this.originals = IntStream.range(0, headers.length)

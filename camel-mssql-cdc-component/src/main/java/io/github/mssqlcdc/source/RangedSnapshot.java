@@ -15,14 +15,16 @@ import org.jspecify.annotations.Nullable;
  * removed that row, or pushed it out of reach, the later ranges are thrown away.
  */
 final class RangedSnapshot implements TableSnapshot {
-    private static final int SPARE_ROW_IN = 50;
+    private static final int ROWS_PER_OVERLAP = 50;
+    private static final int GROWTH = 3;
 
     private final SnapshotConnections connections;
     private final CaptureInstance instance;
     private final List<TableSnapshot> readers = new ArrayList<>();
     private final IdentityHashMap<Object, TableSnapshot> readBy = new IdentityHashMap<>();
-    // What a range held last time; 0 until a chunk has shown it.
-    private int rangeRows;
+    private long rowBytes;
+    // It falls when ranges have been thrown away, and grows again when none has.
+    private int rangesWanted = 1;
 
     /** @param first reads by key, on the source's own connection */
     RangedSnapshot(SnapshotConnections connections, CaptureInstance instance, TableSnapshot first) {
@@ -33,21 +35,41 @@ final class RangedSnapshot implements TableSnapshot {
 
     @Override
     public Chunk<@Nullable Object[]> next(List<String> after, int maxRows, long maxBytes) {
+        // Half of the bytes are spare, because a range that is cut short wastes the later ones.
+        int step =
+                (int) Math.max(1, Math.min(maxRows - maxRows / ROWS_PER_OVERLAP, maxBytes / 2 / Math.max(1, rowBytes)));
+        int count = Math.min(rangesWanted, connections.usable());
         List<List<String>> starts = new ArrayList<>(List.of(after));
-        if (rangeRows > 0) {
-            starts.addAll(keysAfter(after, rangeRows, connections.count() - 1));
+        if (count > 1) {
+            starts.addAll(keysAfter(after, step, count - 1));
         }
         while (readers.size() < starts.size()) {
             readers.add(instance.snapshot(readers.size()));
         }
-        List<Chunk<@Nullable Object[]>> ranges =
-                connections.runAll(starts.size(), i -> readers.get(i).next(starts.get(i), maxRows, maxBytes));
-        int fewest = ranges.stream()
-                .filter(range -> !range.last())
-                .mapToInt(range -> range.rows().size())
-                .min()
-                .orElse(0);
-        rangeRows = fewest - fewest / SPARE_ROW_IN;
+        int rows = starts.size() == 1 ? maxRows : Math.min(maxRows, step + step / ROWS_PER_OVERLAP + 1);
+        List<Chunk<@Nullable Object[]>> ranges = connections.runAll(starts.size(), i -> {
+            Chunk<@Nullable Object[]> range = readers.get(i).next(starts.get(i), rows, maxBytes);
+            return i == 0 ? range : beforeLargeRow(range);
+        });
+        rowBytes = ranges.stream().mapToLong(Chunk::bytes).sum()
+                / Math.max(
+                        1,
+                        ranges.stream().mapToInt(range -> range.rows().size()).sum());
+        return join(ranges, starts);
+    }
+
+    /** A further connection leaves a large row unread. The next chunk then begins with it, on the source's own. */
+    static Chunk<@Nullable Object[]> beforeLargeRow(Chunk<@Nullable Object[]> chunk) {
+        List<@Nullable Object[]> whole = chunk.rows().stream()
+                .takeWhile(row -> OversizedValue.in(row) == null)
+                .toList();
+        return new Chunk<>(
+                whole,
+                chunk.bytes(),
+                chunk.last() && whole.size() == chunk.rows().size());
+    }
+
+    private Chunk<@Nullable Object[]> join(List<Chunk<@Nullable Object[]>> ranges, List<List<String>> starts) {
         readBy.clear();
         List<@Nullable Object[]> rows = new ArrayList<>();
         long bytes = 0;
@@ -61,6 +83,7 @@ final class RangedSnapshot implements TableSnapshot {
             }
             bytes += range.bytes();
             if (end < 0) {
+                rangesWanted = i + 1 == ranges.size() ? Math.min(connections.most(), rangesWanted + GROWTH) : i + 1;
                 return new Chunk<>(rows, bytes, range.last());
             }
         }

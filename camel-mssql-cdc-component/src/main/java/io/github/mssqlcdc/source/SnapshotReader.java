@@ -92,7 +92,7 @@ final class SnapshotReader {
         while (page.size() < most && rows < options.pageRows() && bytes < ChunkReader.PAGE_BYTES / 2) {
             List<TableState> next = pending.subList(
                     page.size(),
-                    Math.min(most, page.size() + source.snapshotConnections().count()));
+                    Math.min(most, page.size() + source.snapshotConnections().usable()));
             List<Fetched> firstChunks = source.snapshotConnections()
                     .runAll(
                             next.size(),
@@ -101,13 +101,15 @@ final class SnapshotReader {
                                     null,
                                     catalog.table(next.get(i).id()).instanceAfter(checkpoint.position()),
                                     i));
-            for (Fetched fetched : firstChunks) {
+            for (int connection = 0; connection < firstChunks.size(); connection++) {
+                Fetched fetched = firstChunks.get(connection);
                 // Only the source's own connection goes on with a table.
+                if (connection == 0 || fetched.chunk.last()) {
+                    page.add(fetched);
+                }
                 if (!fetched.chunk.last()) {
-                    page.addAll(fetched.equals(firstChunks.get(0)) ? List.of(fetched) : List.of());
                     return keepOpen(page);
                 }
-                page.add(fetched);
                 rows += fetched.chunk.rows().size();
                 bytes += fetched.chunk.bytes();
             }
@@ -129,20 +131,21 @@ final class SnapshotReader {
             Open known = saved != null && open != null && open.schema.equals(schema) ? open : null;
             TableSnapshot rows = known == null ? begin(instance, connection) : known.rows;
             PageSize size = PageSize.of(options, source.roundTrip())
-                    .sharedBy(source.snapshotConnections().count());
+                    .sharedBy(source.snapshotConnections().most());
             // A table without a key would be read to its end, and then perhaps thrown away.
-            boolean waits = connection > 0 && !rows.isResumable();
+            boolean leftToOwn = connection > 0 && !rows.isResumable();
             SnapshotCursor cursor = known != null || rows.isResumable() ? saved : null;
             long before = cursor == null ? 0 : cursor.rows();
             Instant begun = Instant.now();
             // A spool is checked first, because a count that times out would throw it away.
-            String hidden = known == null && !waits && !rows.isResumable() ? rows.hiddenRows(0, true, true) : null;
-            Chunk<@Nullable Object[]> chunk = hidden == null && !waits
+            String hidden = known == null && !leftToOwn && !rows.isResumable() ? rows.hiddenRows(0, true, true) : null;
+            Chunk<@Nullable Object[]> read = hidden == null && !leftToOwn
                     ? rows.next(cursor == null ? List.of() : cursor.key(), size.rows(), size.bytes())
                     : new Chunk<>(List.of(), 0, false);
-            boolean wanted = connection == 0 || chunk.last();
+            Chunk<@Nullable Object[]> chunk = connection == 0 ? read : RangedSnapshot.beforeLargeRow(read);
+            boolean kept = connection == 0 || chunk.last();
             if (known == null) {
-                long total = chunk.last() || !wanted ? before + chunk.rows().size() : rows.estimatedRows();
+                long total = chunk.last() || !kept ? before + chunk.rows().size() : rows.estimatedRows();
                 known = new Open(
                         schema, rows, total, new SnapshotProgressLog(schema.table(), total, before, clock), begun);
             }
@@ -151,7 +154,7 @@ final class SnapshotReader {
                     known,
                     cursor,
                     chunk,
-                    wanted && rows.isResumable()
+                    kept && rows.isResumable()
                             ? rows.hiddenRows(before + chunk.rows().size(), cursor == null, chunk.last())
                             : hidden);
         } catch (SetupException e) {
@@ -162,7 +165,7 @@ final class SnapshotReader {
     private TableSnapshot begin(CaptureInstance instance, int connection) {
         TableSnapshot rows = instance.snapshot(connection);
         SnapshotConnections connections = source.snapshotConnections();
-        return connection == 0 && connections.count() > 1 && rows.isResumable()
+        return connection == 0 && connections.most() > 1 && rows.isResumable()
                 ? new RangedSnapshot(connections, instance, rows)
                 : rows;
     }
@@ -174,9 +177,6 @@ final class SnapshotReader {
             if (out.halt() == null) {
                 checkpoint = fetched.hiddenRows == null ? emit(fetched, checkpoint) : giveUp(fetched, checkpoint);
             }
-        }
-        if (!checkpoint.awaitsSnapshot()) {
-            source.snapshotConnections().release();
         }
         return checkpoint;
     }

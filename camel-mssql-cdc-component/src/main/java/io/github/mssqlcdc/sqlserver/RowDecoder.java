@@ -19,6 +19,7 @@ public final class RowDecoder {
     private final SqlType.Decoder[] decoders;
     private final int[] unbounded;
     private final String selectList;
+    private final long limit;
 
     /** A column's name and type in the table that is read. Without a type, that table lacks it. */
     private record Selected(String name, @Nullable SqlType type) {
@@ -35,11 +36,9 @@ public final class RowDecoder {
             return "DATALENGTH(" + reference() + ")";
         }
 
-        String value() {
+        String value(long limit) {
             String value = type == null ? "NULL" : type.select(reference());
-            return isMeasured()
-                    ? "CASE WHEN " + size() + " <= " + OversizedValue.LIMIT + " THEN " + value + " END"
-                    : value;
+            return isMeasured() ? "CASE WHEN " + size() + " <= " + limit + " THEN " + value + " END" : value;
         }
 
         SqlType.Decoder decoder() {
@@ -47,7 +46,8 @@ public final class RowDecoder {
         }
     }
 
-    private RowDecoder(List<Selected> columns) {
+    private RowDecoder(List<Selected> columns, long limit) {
+        this.limit = limit;
         this.names = columns.stream().map(Selected::name).toArray(String[]::new);
         this.decoders = columns.stream().map(Selected::decoder).toArray(SqlType.Decoder[]::new);
         this.unbounded = IntStream.range(0, names.length)
@@ -58,22 +58,32 @@ public final class RowDecoder {
                 ? "NULL"
                 : Stream.concat(
                                 columns.stream().filter(Selected::isMeasured).map(Selected::size),
-                                columns.stream().map(Selected::value))
+                                columns.stream().map(column -> column.value(limit)))
                         .collect(Collectors.joining(", "));
     }
 
     public static RowDecoder ofChangeTable(List<CapturedColumn> columns) {
-        return new RowDecoder(columns.stream()
-                .map(column -> new Selected(column.name(), column.type()))
-                .toList());
+        return new RowDecoder(
+                columns.stream()
+                        .map(column -> new Selected(column.name(), column.type()))
+                        .toList(),
+                OversizedValue.LIMIT);
     }
 
     public static RowDecoder ofSourceTable(List<CapturedColumn> columns) {
-        return new RowDecoder(columns.stream()
-                .map(column -> column.source() == null
-                        ? new Selected(column.name(), null)
-                        : new Selected(column.source().name(), column.source().type()))
-                .toList());
+        return ofSourceTable(columns, OversizedValue.LIMIT);
+    }
+
+    /** @param limit the most bytes that the large values of a row may have */
+    static RowDecoder ofSourceTable(List<CapturedColumn> columns, long limit) {
+        return new RowDecoder(
+                columns.stream()
+                        .map(column -> column.source() == null
+                                ? new Selected(column.name(), null)
+                                : new Selected(
+                                        column.source().name(), column.source().type()))
+                        .toList(),
+                limit);
     }
 
     public String selectList() {
@@ -92,7 +102,7 @@ public final class RowDecoder {
             largest = size > most ? unbounded[i] : largest;
             most = Math.max(most, size);
         }
-        if (total > OversizedValue.LIMIT) {
+        if (total > limit) {
             // To get to any later column, the driver would buffer the large ones.
             Arrays.fill(values, new OversizedValue(names[largest], total));
             return values;

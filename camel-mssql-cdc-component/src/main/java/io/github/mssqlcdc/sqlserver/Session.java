@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one connection to the source. It is kept between polls, so that a bound and the rows below it come from the same
+ * A connection to the source. It is kept between polls, so that a bound and the rows below it come from the same
  * replica, and is given up at any failure.
  */
 public final class Session {
@@ -232,9 +232,9 @@ public final class Session {
         return side;
     }
 
-    void closeSides() {
-        sides.values().forEach(Session::close);
-        sides.clear();
+    /** Each connects again when it is next used. */
+    void disconnectSides() {
+        sides.values().forEach(Session::disconnect);
     }
 
     SpoolFile spoolFile() {
@@ -264,7 +264,7 @@ public final class Session {
     void close() {
         closed = true;
         disconnect();
-        closeSides();
+        sides.values().forEach(Session::close);
         spoolFile.close();
     }
 

@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.sqlserver;
 
+import io.github.mssqlcdc.change.OversizedValue;
 import io.github.mssqlcdc.change.SlowStatementException;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.change.UnavailableException;
@@ -106,7 +107,8 @@ public final class SourceTable {
         }
         reader.spoolFile().close();
         HiddenRows hidden = new HiddenRows(reader, schema, facts);
-        RowDecoder decoder = RowDecoder.ofSourceTable(columns);
+        // The further connections leave large rows to the first. Those of all 31 add up to half of its limit.
+        RowDecoder decoder = RowDecoder.ofSourceTable(columns, OversizedValue.LIMIT / Math.max(1, 8 * connection));
         String from = "\nFROM " + schema.table().quoted() + " AS c";
         List<KeysetSnapshot.Key> keys = IntStream.range(0, key.size())
                 .mapToObj(i -> new KeysetSnapshot.Key(

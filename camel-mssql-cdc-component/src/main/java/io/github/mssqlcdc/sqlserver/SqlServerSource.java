@@ -11,6 +11,7 @@ import io.github.mssqlcdc.source.Catalog;
 import io.github.mssqlcdc.source.Inspection;
 import io.github.mssqlcdc.source.SnapshotConnections;
 import io.github.mssqlcdc.source.Source;
+import io.github.mssqlcdc.support.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
 /** What every method of capture does in the same way: connecting, and reading who the database is and which tables it has. */
 public abstract class SqlServerSource<D extends InstanceDefinition> implements Source {
     private static final Logger LOG = LoggerFactory.getLogger(SqlServerSource.class);
-    private static final String RECOVERY =
+    static final String RECOVERY =
             "SELECT family_guid, recovery_fork_guid FROM sys.database_recovery_status WHERE database_id = DB_ID()";
     /** A real server compiles a statement of this many branches quickly. One of thousands can fail with error 8623. */
     private static final int TABLES_PER_PROBE = 250;
@@ -43,13 +44,13 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
 
     /** With readsTables, the login must be able to read the source tables too. */
     protected SqlServerSource(
-            Session session, InstanceCatalog<D> instances, SourceOptions options, boolean readsTables) {
+            Session session, InstanceCatalog<D> instances, SourceOptions options, boolean readsTables, Clock clock) {
         this.session = session;
         this.method = options.method();
         this.instances = instances;
         this.catalog = new CatalogReader<>(session, instances, options, readsTables);
         this.facts = session.perConnection(this::readFacts);
-        this.sides = new SideSessions(session, options.snapshotConcurrency(), this::isCurrent);
+        this.sides = new SideSessions(session, options.snapshotConcurrency(), this::isCurrent, clock);
     }
 
     private boolean isCurrent(Session side) {
@@ -180,7 +181,7 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
 
     @Override
     public final void close() {
-        session.close();
         sides.close();
+        session.close();
     }
 }

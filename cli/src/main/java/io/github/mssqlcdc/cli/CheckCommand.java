@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
             EndpointOptions.HELP,
             "",
             "Example:",
-            "  mssql-cdc check --url 'jdbc:sqlserver://host;databaseName=shop' --user reader 'dbo.*'"
+            "  mssql-cdc check --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader 'dbo.*'"
         })
 final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;

@@ -33,7 +33,7 @@ final class CheckpointCommand {
                     + "Among several checkpoints, add --checkpoint-name.";
     private static final String SAME = "Give the consumer's own tables and options. " + EndpointOptions.HELP;
     private static final String EXAMPLE =
-            "    --url 'jdbc:sqlserver://host;databaseName=shop' --user reader --checkpoint-file data/shop.checkpoint";
+            "    --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader --checkpoint-file data/shop.checkpoint";
     private static final String TAKE_OVER =
             "Halts a consumer that holds the checkpoint table, until it is restarted. Also needed after one was killed.";
 

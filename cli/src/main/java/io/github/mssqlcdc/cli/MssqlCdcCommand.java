@@ -19,7 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "",
             "Example:",
             "  export MSSQL_PASSWORD=...",
-            "  mssql-cdc check --url 'jdbc:sqlserver://host;databaseName=shop' --user reader",
+            "  mssql-cdc check --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader",
             "",
             "Exit codes: 0 all is well, 1 a problem or a difference, 2 a wrong command line, 3 undecided."
         })

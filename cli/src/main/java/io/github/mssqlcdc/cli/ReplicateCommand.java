@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
             "The checkpoint is in the replica's table cdc_checkpoints, under the source database's name or --checkpoint-name.",
             "",
             "Example:",
-            "  mssql-cdc replicate --url 'jdbc:sqlserver://host;databaseName=shop' --user reader \\",
+            "  mssql-cdc replicate --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader \\",
             "    --to jdbc:duckdb:shop.duckdb --history --until-caught-up"
         })
 final class ReplicateCommand implements Callable<Integer> {

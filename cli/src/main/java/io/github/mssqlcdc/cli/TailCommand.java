@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
             "With --checkpoint-file it goes on where it stopped.",
             "",
             "Example:",
-            "  mssql-cdc tail --url 'jdbc:sqlserver://host;databaseName=shop' --user reader dbo.orders \\",
+            "  mssql-cdc tail --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader dbo.orders \\",
             "    --start-from earliest --stop-at caughtUp --json"
         })
 final class TailCommand implements Callable<Integer> {

@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
             "Exit codes: 0 equal, 1 rows differ or it failed, 3 no row is proven wrong but some stayed undecided.",
             "",
             "Example:",
-            "  mssql-cdc verify --url 'jdbc:sqlserver://host;databaseName=shop' --user reader --to jdbc:duckdb:shop.duckdb"
+            "  mssql-cdc verify --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader --to jdbc:duckdb:shop.duckdb"
         })
 final class VerifyCommand implements Callable<Integer> {
     private final Terminal terminal;

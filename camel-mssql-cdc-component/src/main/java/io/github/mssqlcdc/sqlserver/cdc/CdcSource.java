@@ -37,7 +37,7 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
             SourceOptions options,
             boolean readsTables,
             Clock clock) {
-        super(session, instances, options, readsTables);
+        super(session, instances, options, readsTables, clock);
         this.manager = manager;
         this.mapping = mapping;
         this.monitor = new CaptureMonitor(session, mapping, clock);

@@ -40,7 +40,7 @@ final class ChangeTable {
             WHERE %s
             ORDER BY c.[__$start_lsn], c.[__$command_id], c.[__$seqval], c.[__$operation]""";
     private static final int FIRST_VALUE = 3;
-    private static final int SPARE_ROW_IN = 10;
+    private static final int ROWS_PER_REREAD = 10;
 
     // One predicate for both the rest of a commit and the later ones would scan a large transaction from its
     // start for every page. Apart, each is a seek. The driver sends bytes as varbinary(8000), so each LSN is
@@ -154,7 +154,7 @@ final class ChangeTable {
 
         /** Leaves a few rows of the last commit to the next page, which then takes one statement and not two. */
         private void endAtACommit(List<ChangeRow> rows) {
-            int fewest = rows.size() - rows.size() / SPARE_ROW_IN;
+            int fewest = rows.size() - rows.size() / ROWS_PER_REREAD;
             for (int kept = rows.size() - 1; kept >= Math.max(1, fewest); kept--) {
                 Position previous = rows.get(kept - 1).position();
                 if (!previous.isInCommitOf(after)) {

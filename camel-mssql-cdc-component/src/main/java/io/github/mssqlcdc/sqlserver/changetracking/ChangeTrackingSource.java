@@ -30,7 +30,7 @@ final class ChangeTrackingSource extends SqlServerSource<TrackingDefinition> {
     private Duration retention = Duration.ofDays(2);
 
     ChangeTrackingSource(Session session, TrackedTables tables, SourceOptions options, Clock clock) {
-        super(session, tables, options, true);
+        super(session, tables, options, true, clock);
 
         this.retentionChecks = new Throttle(clock, Duration.ofMinutes(10));
     }

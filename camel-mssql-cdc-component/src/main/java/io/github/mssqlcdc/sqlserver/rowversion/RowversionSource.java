@@ -31,7 +31,7 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
     private int nextPolicyCheck;
 
     RowversionSource(Session session, SourceOptions options, Clock clock) {
-        super(session, new VersionedTables(session), options, true);
+        super(session, new VersionedTables(session), options, true, clock);
         this.clock = clock;
     }
 

@@ -6,11 +6,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** What the databases of one server share: its edition, its Agent and its logins. */
 public final class Server {
     public static final String ADMINISTRATOR = "sa";
+    private static final AtomicInteger SERVERS = new AtomicInteger();
 
+    private final String name = "SIMULATOR" + SERVERS.incrementAndGet();
     private final Map<String, Account> logins = new ConcurrentHashMap<>();
     private volatile Edition edition = new Edition(3, "Developer Edition (64-bit)");
     private volatile int majorVersion = 16;
@@ -24,6 +27,10 @@ public final class Server {
     public record Edition(int engine, String name) {}
 
     private record Account(String password, boolean viewsState) {}
+
+    public String name() {
+        return name;
+    }
 
     public Edition edition() {
         return edition;

@@ -142,6 +142,7 @@ record SystemFunctions(Environment environment, Catalog catalog) {
             case "engineedition" -> String.valueOf(catalog.server().edition().engine());
             case "productmajorversion" -> String.valueOf(catalog.server().majorVersion());
             case "productversion" -> catalog.server().productVersion();
+            case "servername" -> catalog.server().name();
             case "edition" -> catalog.server().edition().name();
             default -> throw SqlError.unsupported("the server property " + name);
         };
