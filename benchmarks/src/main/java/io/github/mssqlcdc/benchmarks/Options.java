@@ -103,6 +103,10 @@ record Options(Set<String> only, int runs, int changes, List<String> jvmFlags, S
             }
             names.addAll(matches);
         }
+        // Its rate sets the bandwidth of each connection.
+        if (names.stream().anyMatch(name -> stands("ranges", name))) {
+            names.add("snapshot-ours");
+        }
         return names;
     }
 

@@ -46,6 +46,9 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
             Digest changes = orders.changes();
             compare(server, changes, offsets);
             measure(server, inRounds("backlog-large", OURS, orders, 1, SMALL_HEAP));
+            if (!Server.isSimulated()) {
+                return;
+            }
             server.setNetwork(FAR, 0);
             measure(
                     server,
@@ -67,9 +70,8 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
                     new Throughput.Case("snapshot-ours", Job.of(Job.Reader.COMPONENT, ""), rows),
                     new Throughput.Case("snapshot-debezium-defaults", DEBEZIUM, rows),
                     new Throughput.Case("snapshot-debezium-tuned", TUNED, rows));
-            if (options.wants("ranges")) {
-                List<Sample> unlimited =
-                        Objects.requireNonNull(samples.get("snapshot-ours"), "ranges needs snapshot-ours");
+            if (options.wants("ranges") && Server.isSimulated()) {
+                List<Sample> unlimited = Objects.requireNonNull(samples.get("snapshot-ours"));
                 Sample median = unlimited.stream()
                         .sorted(Comparator.comparingDouble(Sample::perSecond))
                         .toList()

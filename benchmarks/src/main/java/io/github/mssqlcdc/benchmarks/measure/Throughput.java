@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures how fast clients read what a server already holds. */
 public record Throughput(Clients clients, int runs) {
-    private static final double CLEARLY_SLOWER = 0.85;
+    private static final double CLEARLY_SLOWER = 0.95;
 
     /** A client and what it must deliver. It starts with copies of the files in {@code resumeFrom}, if given. */
     public record Case(
@@ -37,7 +38,7 @@ public record Throughput(Clients clients, int runs) {
         Map<String, List<Sample>> samples = new LinkedHashMap<>();
         for (int run = 1; run <= runs; run++) {
             for (Case each : cases) {
-                if (run == 1 || !isClearlySlowerSetting(each.name(), samples)) {
+                if (run <= 2 || !isClearlySlowerSetting(each.name(), samples)) {
                     samples.computeIfAbsent(each.name(), name -> new ArrayList<>())
                             .add(run(server, each));
                 }
@@ -52,8 +53,12 @@ public record Throughput(Clients clients, int runs) {
         List<Sample> other = samples.get(
                 name.endsWith("-tuned") ? name.replace("-tuned", "-defaults") : name.replace("-defaults", "-tuned"));
         return other != null
-                && Objects.requireNonNull(samples.get(name)).get(0).perSecond()
-                        < CLEARLY_SLOWER * other.get(0).perSecond();
+                && rates(Objects.requireNonNull(samples.get(name))).getMax()
+                        < CLEARLY_SLOWER * rates(other).getMin();
+    }
+
+    private static DoubleSummaryStatistics rates(List<Sample> samples) {
+        return samples.stream().mapToDouble(Sample::perSecond).summaryStatistics();
     }
 
     /** Fills the simulator's cache. Nothing is measured, so the clients run side by side. */

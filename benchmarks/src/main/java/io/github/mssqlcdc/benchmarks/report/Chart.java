@@ -11,6 +11,7 @@ public final class Chart {
     private static final List<Bar> BARS = List.of(
             new Bar("bare", "bare JDBC loop", "#9aa5b1"),
             new Bar("ours", "mssql-cdc", "#1f6feb"),
+            new Bar("json", "mssql-cdc, as JSON", "#1f6feb"),
             new Bar("debezium-tuned", "camel-debezium, tuned", "#9aa5b1"),
             new Bar("debezium-defaults", "camel-debezium, defaults", "#9aa5b1"));
     private static final int TOP = 44;
