@@ -8,7 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -77,6 +80,31 @@ class LargeDatabaseTest extends Scenario {
         assertThat(job("*?startFrom=earliest")).contains("delivered 20000");
         assertThat(sent("")).hasSizeLessThanOrEqualTo(100 + 2 * 5000);
         assertThat(sent("UNION ALL")).allMatch(sql -> sql.length() < 64_000);
+    }
+
+    @Test
+    void equallyBusyTablesTakeTurnsToBeRead() {
+        capturedTables(4);
+        for (int first = 0; first < 200; first += 5) {
+            tables(4, "INSERT dbo.t%d SELECT value + " + first + ", N'x' FROM GENERATE_SERIES(1, 5)");
+        }
+        db.awaitCapture();
+        db.simulator().clearStatements();
+        start("*?startFrom=earliest&maxMessagesPerPoll=40");
+        awaitEvents(800);
+
+        List<Set<String>> pages = new ArrayList<>(List.of(new HashSet<>()));
+        for (String sql : sent("")) {
+            if (sql.contains("__$update_mask")) {
+                pages.get(0).add(sql.replaceAll("(?s).*(dbo_t\\d).*", "$1"));
+            } else if (sql.contains("FROM cdc.change_tables AS")) {
+                pages.add(0, new HashSet<>());
+            }
+        }
+        assertThat(pages)
+                .as("only the first page reads most tables")
+                .filteredOn(tables -> tables.size() > 2)
+                .containsExactly(Set.of("dbo_t0", "dbo_t1", "dbo_t2", "dbo_t3"));
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 
@@ -18,6 +19,9 @@ final class ChangeMerger {
     /** So that the first changes of very many tables do not wait for the last. */
     private static final int READS_PER_PAGE = 500;
 
+    /** Tables that are equally busy would run dry together, and hold up the route. So their first chunks differ in size. */
+    private static final int FIRST_SIZES = 20;
+
     private final PriorityQueue<TableCursor> cursors = new PriorityQueue<>(Comparator.comparing(TableCursor::next));
     private final Position upTo;
     private Set<Integer> touched = new HashSet<>();
@@ -28,10 +32,13 @@ final class ChangeMerger {
         this.upTo = upTo;
         // That a table has no changes needs the same proof as a page does.
         instances.forEach(instance -> touched.add(instance.schema().objectId()));
-        source.withChanges(instances, after, upTo).forEach((instance, before) -> {
+        Map<CaptureInstance, Position> moved = source.withChanges(instances, after, upTo);
+        int sizes = Math.min(moved.size(), FIRST_SIZES);
+        moved.forEach((instance, before) -> {
             // Below the low-water mark, a cleanup that was cut short may have left parts of transactions.
             Position from = after.max(instance.completeAfter());
-            cursors.add(new TableCursor(instance.schema(), instance.changes(from, upTo), before.max(from)));
+            double firstShare = 1 - (double) (cursors.size() % sizes) / sizes;
+            cursors.add(new TableCursor(instance.schema(), instance.changes(from, upTo), before.max(from), firstShare));
         });
     }
 
@@ -75,7 +82,8 @@ final class ChangeMerger {
         buffers++;
         // Once the buffer is full, a page is shared among the tables that are waiting.
         long free = Math.min(page.bytes(), (page.bufferBytes() - buffered) / 4);
-        cursor.read(page.rows(), Math.max(free, page.bytes() / buffers));
+        double share = cursor.shareOfPage();
+        cursor.read((int) Math.ceil(page.rows() * share), Math.max((long) (free * share), page.bytes() / buffers));
         buffered += cursor.bytes();
     }
 

@@ -2,9 +2,7 @@ package io.github.mssqlcdc.source;
 
 import io.github.mssqlcdc.change.OversizedValue;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +19,8 @@ final class RangedSnapshot implements TableSnapshot {
     private final SnapshotConnections connections;
     private final CaptureInstance instance;
     private final List<TableSnapshot> readers = new ArrayList<>();
-    private final IdentityHashMap<Object, TableSnapshot> readBy = new IdentityHashMap<>();
+    // What each reader gave to the last chunk.
+    private final List<Chunk<@Nullable Object[]>> parts = new ArrayList<>();
     private long rowBytes;
     // It falls when ranges have been thrown away, and grows again when none has.
     private int rangesWanted = 1;
@@ -70,17 +69,14 @@ final class RangedSnapshot implements TableSnapshot {
     }
 
     private Chunk<@Nullable Object[]> join(List<Chunk<@Nullable Object[]>> ranges, List<List<String>> starts) {
-        readBy.clear();
+        parts.clear();
         List<@Nullable Object[]> rows = new ArrayList<>();
         long bytes = 0;
         for (int i = 0; ; i++) {
             Chunk<@Nullable Object[]> range = ranges.get(i);
-            TableSnapshot reader = readers.get(i);
-            int end = i + 1 < ranges.size() ? indexOf(starts.get(i + 1), range.rows(), reader) : -1;
-            for (@Nullable Object[] row : end < 0 ? range.rows() : range.rows().subList(0, end + 1)) {
-                rows.add(row);
-                readBy.put(row, reader);
-            }
+            int end = i + 1 < ranges.size() ? indexOf(starts.get(i + 1), range, readers.get(i)) : -1;
+            parts.add(end < 0 ? range : new Chunk<>(range.rows().subList(0, end + 1), range.bytes(), false));
+            rows.addAll(parts.get(i).rows());
             bytes += range.bytes();
             if (end < 0) {
                 rangesWanted = i + 1 == ranges.size() ? Math.min(connections.most(), rangesWanted + GROWTH) : i + 1;
@@ -90,19 +86,24 @@ final class RangedSnapshot implements TableSnapshot {
     }
 
     /** Keys are only tested for being the same. Their order is the server's business. */
-    private static int indexOf(List<String> key, List<@Nullable Object[]> rows, TableSnapshot reader) {
-        int index = rows.size() - 1;
+    private static int indexOf(List<String> key, Chunk<@Nullable Object[]> range, TableSnapshot reader) {
+        int index = range.rows().size() - 1;
         while (index >= 0
-                && (OversizedValue.in(rows.get(index)) != null
-                        || !reader.keyOf(rows.get(index)).equals(key))) {
+                && (OversizedValue.in(range.rows().get(index)) != null
+                        || !reader.keyOf(range, index).equals(key))) {
             index--;
         }
         return index;
     }
 
     @Override
-    public List<String> keyOf(@Nullable Object[] row) {
-        return Objects.requireNonNull(readBy.get(row)).keyOf(row);
+    public List<String> keyOf(Chunk<@Nullable Object[]> chunk, int index) {
+        int part = 0;
+        int inPart = index;
+        while (inPart >= parts.get(part).rows().size()) {
+            inPart -= parts.get(part++).rows().size();
+        }
+        return readers.get(part).keyOf(parts.get(part), inPart);
     }
 
     @Override

@@ -15,7 +15,6 @@ import io.github.mssqlcdc.support.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -207,15 +206,16 @@ final class SnapshotReader {
             checkpoint = checkpoint.withCursor(new SnapshotCursor(table, 0, List.of()));
             out.addBoundary(new SnapshotBoundary(ids.marker(Operation.SNAPSHOT_BEGIN), 0), markers, checkpoint);
         }
-        for (Iterator<@Nullable Object[]> each = fetched.chunk.rows().iterator(); each.hasNext(); ) {
-            @Nullable Object[] row = each.next();
+        int count = fetched.chunk.rows().size();
+        for (int i = 0; i < count; i++) {
+            @Nullable Object[] row = fetched.chunk.rows().get(i);
             OversizedValue oversized = OversizedValue.in(row);
             if (oversized != null) {
                 out.halt(oversized.describe(current.schema.table()), null, checkpoint);
                 return checkpoint;
             }
-            checkpoint = checkpoint.withCursor(new SnapshotCursor(table, ++rows, current.rows.keyOf(row)));
-            out.add(ids.change(Operation.SNAPSHOT, row, !each.hasNext()), checkpoint);
+            checkpoint = checkpoint.withCursor(new SnapshotCursor(table, ++rows, current.rows.keyOf(fetched.chunk, i)));
+            out.add(ids.change(Operation.SNAPSHOT, row, i == count - 1), checkpoint);
         }
         current.progress.reach(rows, fetched.chunk.last());
         if (fetched.chunk.last()) {

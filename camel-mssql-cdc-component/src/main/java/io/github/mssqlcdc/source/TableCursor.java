@@ -15,12 +15,17 @@ final class TableCursor {
     private Position taken;
     private boolean last;
     private long bytes;
+    private double shareOfPage;
 
-    /** @param before a position before the table's first change */
-    TableCursor(TableSchema schema, ChunkReader<ChangeRow> reader, Position before) {
+    /**
+     * @param before a position before the table's first change
+     * @param firstShare the part of a page that its first chunk may take
+     */
+    TableCursor(TableSchema schema, ChunkReader<ChangeRow> reader, Position before, double firstShare) {
         this.schema = schema;
         this.reader = reader;
         this.taken = before;
+        this.shareOfPage = firstShare;
     }
 
     /** The position of its next row or, while that has not been read, one before it. */
@@ -45,6 +50,11 @@ final class TableCursor {
         return bytes;
     }
 
+    /** The part of a page that its next chunk may take. */
+    double shareOfPage() {
+        return shareOfPage;
+    }
+
     void read(int maxRows, long maxBytes) {
         Chunk<ChangeRow> chunk;
         try {
@@ -55,6 +65,7 @@ final class TableCursor {
         rows.addAll(chunk.rows());
         last = chunk.last();
         bytes = chunk.bytes();
+        shareOfPage = 1;
     }
 
     ChangeRow take() {

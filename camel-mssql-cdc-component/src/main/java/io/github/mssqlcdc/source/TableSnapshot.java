@@ -22,7 +22,7 @@ public interface TableSnapshot {
     }
 
     /** Of a row of the last chunk. */
-    List<String> keyOf(@Nullable Object[] row);
+    List<String> keyOf(Chunk<@Nullable Object[]> chunk, int index);
 
     /**
      * Says, with the remedy, that the server may hide rows of the table from the login; null if it does not.

@@ -8,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -29,8 +28,8 @@ final class KeysetSnapshot implements TableSnapshot {
     private final HiddenRows hidden;
     private final int textKeys;
     private final String order;
-    // The keys of the last chunk's rows, if they have text.
-    private final IdentityHashMap<Object, List<String>> exactKeys = new IdentityHashMap<>();
+    // The keys of the last chunk's rows, if they have text. An oversized row has an empty one.
+    private final List<List<String>> exactKeys = new ArrayList<>();
 
     // Number n takes the rows that equal the cursor in n - 1 key columns and follow it in the next; number 0 takes all.
     // One predicate for the whole key would scan each group of equal leading columns from its start.
@@ -166,23 +165,25 @@ final class KeysetSnapshot implements TableSnapshot {
             texts.add(Utf16.escape(row.getBytes(i)));
         }
         @Nullable Object[] values = decoder.read(row, textKeys + 1);
-        if (textKeys > 0 && OversizedValue.in(values) == null) {
+        if (textKeys > 0) {
             Iterator<String> text = texts.iterator();
-            exactKeys.put(
-                    values,
-                    key.stream()
-                            .map(part -> part.isText() ? text.next() : part.text(values))
-                            .toList());
+            exactKeys.add(
+                    OversizedValue.in(values) != null
+                            ? List.of()
+                            : key.stream()
+                                    .map(part -> part.isText() ? text.next() : part.text(values))
+                                    .toList());
         }
         rows.add(values);
         return values;
     }
 
     @Override
-    public List<String> keyOf(@Nullable Object[] row) {
+    public List<String> keyOf(Chunk<@Nullable Object[]> chunk, int index) {
         if (textKeys > 0) {
-            return Objects.requireNonNull(exactKeys.get(row));
+            return exactKeys.get(index);
         }
+        @Nullable Object[] row = chunk.rows().get(index);
         String[] texts = new String[key.size()];
         for (int i = 0; i < texts.length; i++) {
             texts[i] = key.get(i).text(row);

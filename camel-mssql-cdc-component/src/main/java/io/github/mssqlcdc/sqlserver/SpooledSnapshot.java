@@ -13,7 +13,7 @@ record SpooledSnapshot(Spool spool, HiddenRows hidden) implements TableSnapshot 
     }
 
     @Override
-    public List<String> keyOf(@Nullable Object[] row) {
+    public List<String> keyOf(Chunk<@Nullable Object[]> chunk, int index) {
         return List.of();
     }
 

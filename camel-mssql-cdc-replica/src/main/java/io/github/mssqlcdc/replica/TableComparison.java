@@ -92,8 +92,7 @@ final class TableComparison {
                 if (chunk.last()) {
                     break;
                 }
-                List<String> after =
-                        snapshot.keyOf(chunk.rows().get(chunk.rows().size() - 1));
+                List<String> after = snapshot.keyOf(chunk, chunk.rows().size() - 1);
                 chunk = snapshot.next(after, PAGE_ROWS, ChunkReader.PAGE_BYTES);
             }
             obstacle = snapshot.hiddenRows(rows, true, true);
