@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,6 +41,7 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
             Path offsets = debezium ? clients.prime(server, DEBEZIUM, orders.snapshot()) : null;
             grow(orders, options.changes() / 10);
             measure(server, inRounds("backlog-small", OURS, orders, 10, SMALL_HEAP));
+            server.thaw();
             grow(orders, options.changes());
             Digest changes = orders.changes();
             compare(server, changes, offsets);
@@ -112,6 +112,7 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
                 Job job = ours("&captureMethod=changeTracking");
                 orders.insertDistinct(options.changes() / 50);
                 measure(server, inRounds("tracking-small", job, orders, 10, List.of()));
+                server.thaw();
                 orders.insertDistinct(options.changes() / 50 * 9);
                 measure(server, inRounds("tracking-large", job, orders, 1, List.of()));
             }
@@ -182,17 +183,20 @@ record Rates(Options options, Clients clients, Map<String, List<Sample>> samples
     private void measure(Server server, Throughput.Case... all) throws IOException, InterruptedException {
         List<Throughput.Case> cases =
                 Stream.of(all).filter(each -> options.wants(each.name())).toList();
-        // Cases that send the same statements share a warm-up.
-        Map<String, Throughput.Case> warmUps = new LinkedHashMap<>();
-        cases.forEach(each -> warmUps.putIfAbsent(
-                switch (each.name()) {
-                    case "drain" -> "bare";
-                    case "json", "repository", "headers-ours" -> "ours";
-                    default -> each.name().replace("headers-", "");
-                },
-                each));
+        List<Throughput.Case> warmUps = cases.stream()
+                .filter(each -> server.needsWarmUp(statementsOf(each.name())))
+                .toList();
+        samples.putAll(new Throughput(clients, options.runs()).measure(server, cases, warmUps));
+    }
 
-        samples.putAll(new Throughput(clients, options.runs()).measure(server, cases, List.copyOf(warmUps.values())));
+    /** Cases that send the same statements share a warm-up. */
+    private static String statementsOf(String name) {
+        return switch (name) {
+            case "drain" -> "bare";
+            case "json", "repository", "headers-ours", "backlog-large" -> "ours";
+            case "ranges-1" -> "snapshot-ours";
+            default -> name.replaceFirst("(headers|far)-debezium", "debezium");
+        };
     }
 
     private static void grow(Orders orders, long size) {

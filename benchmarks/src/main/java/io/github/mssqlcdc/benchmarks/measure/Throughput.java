@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures how fast clients read what a server already holds. */
 public record Throughput(Clients clients, int runs) {
-    private static final double CLEARLY_SLOWER = 0.95;
+    private static final double SLOWER_IN_ONE_RUN = 0.6;
+    private static final double SLOWER_IN_MORE_RUNS = 0.95;
 
     /** A client and what it must deliver. It starts with copies of the files in {@code resumeFrom}, if given. */
     public record Case(
@@ -32,19 +33,18 @@ public record Throughput(Clients clients, int runs) {
     public Map<String, List<Sample>> measure(Server server, List<Case> cases, List<Case> warmUps)
             throws IOException, InterruptedException {
         server.freeze();
-        if (Server.isSimulated()) {
+        if (!warmUps.isEmpty()) {
             warmUp(server, warmUps);
         }
         Map<String, List<Sample>> samples = new LinkedHashMap<>();
         for (int run = 1; run <= runs; run++) {
             for (Case each : cases) {
-                if (run <= 2 || !isClearlySlowerSetting(each.name(), samples)) {
+                if (run == 1 || !isClearlySlowerSetting(each.name(), samples)) {
                     samples.computeIfAbsent(each.name(), name -> new ArrayList<>())
                             .add(run(server, each));
                 }
             }
         }
-        server.thaw();
         return samples;
     }
 
@@ -52,9 +52,11 @@ public record Throughput(Clients clients, int runs) {
     private static boolean isClearlySlowerSetting(String name, Map<String, List<Sample>> samples) {
         List<Sample> other = samples.get(
                 name.endsWith("-tuned") ? name.replace("-tuned", "-defaults") : name.replace("-defaults", "-tuned"));
+        DoubleSummaryStatistics own = rates(Objects.requireNonNull(samples.get(name)));
         return other != null
-                && rates(Objects.requireNonNull(samples.get(name))).getMax()
-                        < CLEARLY_SLOWER * rates(other).getMin();
+                && own.getMax()
+                        < (own.getCount() == 1 ? SLOWER_IN_ONE_RUN : SLOWER_IN_MORE_RUNS)
+                                * rates(other).getMin();
     }
 
     private static DoubleSummaryStatistics rates(List<Sample> samples) {
