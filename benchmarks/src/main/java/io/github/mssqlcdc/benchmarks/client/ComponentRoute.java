@@ -24,7 +24,8 @@ final class ComponentRoute {
                 tally.add(operation, integer(row, "id"), integer(row, "quantity"));
             } else {
                 String json = (String) body;
-                tally.add(operation, lastNumber(json, "\"id\":"), lastNumber(json, "\"quantity\":"));
+                int image = json.indexOf(operation == Digest.DELETE ? "\"before\":" : "\"after\":");
+                tally.add(operation, number(json, image, "\"id\":"), number(json, image, "\"quantity\":"));
             }
         };
     }
@@ -42,9 +43,9 @@ final class ComponentRoute {
         return (Integer) Objects.requireNonNull(row.get(column));
     }
 
-    /** The last image in the envelope is the row. Parsing all of it would measure the parser. */
-    private static int lastNumber(String json, String label) {
-        int start = json.lastIndexOf(label) + label.length();
+    /** Parsing all of the envelope would measure the parser. */
+    private static int number(String json, int from, String label) {
+        int start = json.indexOf(label, from) + label.length();
         return Integer.parseInt(json, start, json.indexOf(',', start), 10);
     }
 }
