@@ -108,6 +108,19 @@ class LargeDatabaseTest extends Scenario {
     }
 
     @Test
+    void trackedTablesWhoseChangesFitAChunkAreReadAndCheckedOnce() {
+        tables(10, "CREATE TABLE dbo.t%d (id int PRIMARY KEY)");
+        track(IntStream.range(0, 10).mapToObj(i -> "t" + i).toArray(String[]::new));
+        for (int id = 0; id < 20; id++) {
+            tables(10, "INSERT dbo.t%d VALUES (" + id + ")");
+        }
+        db.simulator().clearStatements();
+        start("*?captureMethod=changeTracking&startFrom=earliest&maxMessagesPerPoll=20");
+        awaitEvents(200);
+        assertThat(sent("sys.change_tracking_tables")).hasSizeLessThan(7);
+    }
+
+    @Test
     void namedTablesAreLookedUpTogether() {
         capturedTables(300);
         db.simulator().clearStatements();

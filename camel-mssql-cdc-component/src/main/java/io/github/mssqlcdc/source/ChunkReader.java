@@ -8,4 +8,9 @@ public interface ChunkReader<T> {
 
     /** Keeps within both limits, but reads one row at least. A chunk may be empty without being the last. */
     Chunk<T> next(int maxRows, long maxBytes);
+
+    /** Whether the first call reads everything, so that its limits also cut the later chunks. */
+    default boolean isSpooled() {
+        return false;
+    }
 }

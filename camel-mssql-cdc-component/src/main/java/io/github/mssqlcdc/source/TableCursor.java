@@ -25,7 +25,7 @@ final class TableCursor {
         this.schema = schema;
         this.reader = reader;
         this.taken = before;
-        this.shareOfPage = firstShare;
+        this.shareOfPage = reader.isSpooled() ? 1 : firstShare;
     }
 
     /** The position of its next row or, while that has not been read, one before it. */

@@ -33,7 +33,11 @@ public final class Spool implements ChunkReader<@Nullable Object[]> {
         this.parameters = parameters.clone();
     }
 
-    /** The limits of the first call also cut the later chunks. */
+    @Override
+    public boolean isSpooled() {
+        return true;
+    }
+
     @Override
     public Chunk<@Nullable Object[]> next(int maxRows, long maxBytes) {
         List<@Nullable Object[]> rows = started

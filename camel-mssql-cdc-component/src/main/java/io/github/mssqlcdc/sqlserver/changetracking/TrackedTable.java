@@ -132,6 +132,11 @@ final class TrackedTable {
         }
 
         @Override
+        public boolean isSpooled() {
+            return true;
+        }
+
+        @Override
         public Chunk<ChangeRow> next(int maxRows, long maxBytes) {
             if (spool == null) {
                 RowDecoder values = RowDecoder.ofSourceTable(table.columns());
