@@ -33,11 +33,7 @@ public final class Spool implements ChunkReader<@Nullable Object[]> {
         this.parameters = parameters.clone();
     }
 
-    @Override
-    public boolean isSpooled() {
-        return true;
-    }
-
+    /** The limits of the first call also cut the later chunks. */
     @Override
     public Chunk<@Nullable Object[]> next(int maxRows, long maxBytes) {
         List<@Nullable Object[]> rows = started

@@ -49,12 +49,13 @@ public final class Server implements AutoCloseable {
 
     /** Keeps the simulator's database unchanged: after five idle minutes, capture would add a row and void the cache. */
     public void freeze() {
-        if (!frozen) {
-            database.awaitCapture();
-            frozen = isSimulated();
-            if (frozen) {
-                database.execute("EXEC sys.sp_cdc_stop_job");
-            }
+        if (frozen) {
+            return;
+        }
+        database.awaitCapture();
+        if (isSimulated()) {
+            database.execute("EXEC sys.sp_cdc_stop_job");
+            frozen = true;
         }
     }
 
