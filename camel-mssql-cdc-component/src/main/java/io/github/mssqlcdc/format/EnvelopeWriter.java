@@ -1,14 +1,11 @@
 package io.github.mssqlcdc.format;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.change.ValueText;
-import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -21,15 +18,13 @@ import org.jspecify.annotations.Nullable;
  * Any thread may use it.
  */
 public final class EnvelopeWriter implements Bodies {
-    private static final int TYPICAL_LENGTH = 768;
-
     // A schema is replaced when its table is altered.
     private final Map<Integer, Table> tables = new ConcurrentHashMap<>();
     private volatile Commit commit = new Commit(Instant.EPOCH, "");
 
-    /** @param fields each column's name, with its quotes and its colon */
+    /** @param names each column's, in its quotes */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Table(TableSchema schema, String place, String[] fields, int[] all, int[] key, int[] partition) {
+    private record Table(TableSchema schema, String place, String[] names, int[] all, int[] key, int[] partition) {
         static Table of(TableSchema schema) {
             return new Table(
                     schema,
@@ -37,7 +32,7 @@ public final class EnvelopeWriter implements Bodies {
                             + Json.of(schema.table().schema()) + ",\"table\":"
                             + Json.of(schema.table().name()) + ",\"lsn\":",
                     schema.columns().stream()
-                            .map(column -> Json.of(column.name()) + ":")
+                            .map(column -> Json.of(column.name()))
                             .toArray(String[]::new),
                     IntStream.range(0, schema.columns().size()).toArray(),
                     schema.keyIndexes(),
@@ -49,44 +44,42 @@ public final class EnvelopeWriter implements Bodies {
 
     @Override
     public String of(Change change) {
-        return append(new StringBuilder(TYPICAL_LENGTH), change).toString();
+        return append(new JsonText(), change).toString();
     }
 
     @Override
     public String of(List<Change> group) {
-        StringBuilder json = new StringBuilder().append('[');
+        JsonText json = new JsonText().raw('[');
         for (Change change : group) {
-            append(json.length() > 1 ? json.append(',') : json, change);
+            append(json, change).raw(',');
         }
-        return json.append(']').toString();
+        return json.close(']').toString();
     }
 
-    private StringBuilder append(StringBuilder json, Change change) {
+    private JsonText append(JsonText json, Change change) {
         ChangeRow row = change.row();
         Table table = table(row.schema());
         Position position = row.position();
-        json.append("{\"id\":\"")
-                .append(change.id())
-                .append("\",\"operation\":\"")
-                .append(row.operation().name())
-                .append(table.place);
-        plain(json, position.lsn());
-        plain(json.append(",\"seqVal\":"), position.seqVal());
+        json.raw("{\"id\":\"")
+                .raw(change.id())
+                .raw("\",\"operation\":\"")
+                .raw(row.operation().name());
+        json.raw(table.place).quoted(position.lsn()).raw(",\"seqVal\":").quoted(position.seqVal());
         if (position.version() != null) {
-            json.append(",\"version\":").append(position.version());
+            json.raw(",\"version\":").number(position.version());
         }
-        json.append(commitTime(row.commitTime())).append(change.lastInTransaction());
+        json.raw(commitTime(row.commitTime())).raw(change.lastInTransaction() ? "true" : "false");
         boolean isRow = !row.operation().isMarker();
-        object(json.append(",\"key\":"), table, table.key, isRow && table.key.length > 0 ? row.values() : null);
+        object(json.raw(",\"key\":"), table, table.key, isRow && table.key.length > 0 ? row.values() : null);
         if (isRow && table.partition.length > 0) {
-            object(json.append(",\"partition\":"), table, table.partition, row.values());
+            object(json.raw(",\"partition\":"), table, table.partition, row.values());
         }
         boolean oldRow = row.operation().showsOldRow();
         ChangeRow before = oldRow ? row : row.before();
-        object(json.append(",\"before\":"), table, table.all, before == null ? null : before.values());
-        object(json.append(",\"after\":"), table, table.all, oldRow ? null : row.values());
-        changedColumns(json.append(",\"changedColumns\":"), table, row.mask());
-        return json.append('}');
+        object(json.raw(",\"before\":"), table, table.all, before == null ? null : before.values());
+        object(json.raw(",\"after\":"), table, table.all, oldRow ? null : row.values());
+        changedColumns(json.raw(",\"changedColumns\":"), table, row.mask());
+        return json.raw('}');
     }
 
     private Table table(TableSchema schema) {
@@ -101,78 +94,51 @@ public final class EnvelopeWriter implements Bodies {
     private String commitTime(Instant time) {
         Commit last = commit;
         if (!last.time.equals(time) || last.text.isEmpty()) {
-            last = new Commit(time, ",\"commitTime\":\"" + time + "\",\"lastInTransaction\":");
+            last = new Commit(time, ",\"commitTime\":\"" + ValueText.ofCommitTime(time) + "\",\"lastInTransaction\":");
             commit = last;
         }
         return last.text;
     }
 
-    private static void changedColumns(StringBuilder json, Table table, byte @Nullable [] mask) {
+    private static void changedColumns(JsonText json, Table table, byte @Nullable [] mask) {
         if (mask == null) {
-            json.append("null");
+            json.raw("null");
             return;
         }
-        int start = json.append('[').length();
-        for (int i = 0; i < table.fields.length; i++) {
+        json.raw('[');
+        for (int i = 0; i < table.names.length; i++) {
             if (table.schema.changed(mask, i)) {
-                (json.length() > start ? json.append(',') : json)
-                        .append(table.fields[i])
-                        .setLength(json.length() - 1);
+                json.raw(table.names[i]).raw(',');
             }
         }
-        json.append(']');
+        json.close(']');
     }
 
-    private static void object(StringBuilder json, Table table, int[] columns, @Nullable Object @Nullable [] values) {
+    private static void object(JsonText json, Table table, int[] columns, @Nullable Object @Nullable [] values) {
         if (values == null) {
-            json.append("null");
+            json.raw("null");
             return;
         }
-        int start = json.append('{').length();
+        json.raw('{');
         for (int column : columns) {
             if (!TableSchema.ABSENT.equals(values[column])) {
-                value((json.length() > start ? json.append(',') : json).append(table.fields[column]), values[column]);
+                value(json.raw(table.names[column]).raw(':'), values[column]).raw(',');
             }
         }
-        json.append('}');
+        json.close('}');
     }
 
-    private static void value(StringBuilder json, @Nullable Object value) {
+    private static JsonText value(JsonText json, @Nullable Object value) {
+        if (value == null) {
+            return json.raw("null");
+        }
+        if (value instanceof Integer || value instanceof Long) {
+            return json.number(((Number) value).longValue());
+        }
         if (value instanceof String text) {
-            text(json, text);
-        } else if (value instanceof Integer number) {
-            json.append(number.intValue());
-        } else if (value instanceof BigDecimal number) {
-            json.append(number.toPlainString());
-        } else if (value == null || value instanceof Number || value instanceof Boolean) {
-            json.append(value);
-        } else if (value instanceof LocalDateTime time) {
-            ValueText.append(json.append('"'), time).append('"');
-        } else {
-            plain(
-                    json,
-                    value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : ValueText.of(value));
+            return json.string(text);
         }
-    }
-
-    private static void text(StringBuilder json, String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c < ' ' || c == '"' || c == '\\') {
-                JsonStringEncoder.getInstance().quoteAsString(text, json.append('"'));
-                json.append('"');
-                return;
-            }
-        }
-        plain(json, text);
-    }
-
-    /** Text that needs no escape. */
-    private static void plain(StringBuilder json, @Nullable String text) {
-        if (text == null) {
-            json.append("null");
-        } else {
-            json.append('"').append(text).append('"');
-        }
+        String text = value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : ValueText.of(value);
+        return value instanceof Number || value instanceof Boolean ? json.raw(text) : json.quoted(text);
     }
 }
