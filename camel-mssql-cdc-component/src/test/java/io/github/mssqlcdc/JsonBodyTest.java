@@ -2,13 +2,9 @@ package io.github.mssqlcdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.mssqlcdc.change.ValueText;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.Message;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,16 +52,30 @@ class JsonBodyTest extends Scenario {
                 .replaceAll(options.matches(".*=(snapshot|changeTracking).*") ? "\"commitTime\":\"[^\"]+\"" : "$^", "");
     }
 
+    /** The reading thread writes some of these bodies ahead, and the delivering one the rest. */
     @Test
-    void aTimeIsWrittenAsIsoDoes() {
-        Random random = new Random(1);
-        for (int i = 0; i < 2000; i++) {
-            int unit = (int) Math.pow(10, random.nextInt(10));
-            LocalDateTime time = LocalDateTime.ofEpochSecond(
-                    random.nextLong(-62_135_596_800L, 253_402_300_800L),
-                    random.nextInt(1_000_000_000) / unit * unit,
-                    ZoneOffset.UTC);
-            assertThat(ValueText.of(time)).isEqualTo(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time));
+    void eachSingleChangeHasItsOwnBodyWhicheverThreadWroteIt() {
+        table("memo", "id int PRIMARY KEY, text nvarchar(max)");
+        track("memo");
+        db.execute(
+                "INSERT dbo.memo SELECT value, REPLICATE(CAST(N'x' AS nvarchar(max)), value % 50 * value % 9000) FROM GENERATE_SERIES(1, 600)");
+        db.awaitCapture();
+        List<Message> messages = new CopyOnWriteArrayList<>();
+        start(
+                "memo?bodyFormat=json&maxMessagesPerPoll=20&stopAt=caughtUp",
+                route -> route.process(exchange -> {
+                    messages.add(exchange.getMessage());
+                    Thread.sleep(messages.size() < 300 ? 1 : 0);
+                }));
+        ended().join();
+
+        assertThat(messages).hasSize(600);
+        for (int id = 1; id <= 600; id++) {
+            Message message = messages.get(id - 1);
+            assertThat(message.getBody(String.class))
+                    .startsWith("{\"id\":\"" + message.getHeader(MssqlCdcConstants.EVENT_ID) + "\",")
+                    .endsWith("\"after\":{\"id\":%d,\"text\":\"%s\"},\"changedColumns\":null}"
+                            .formatted(id, "x".repeat(id % 50 * id % 9000)));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.github.mssqlcdc.engine;
 import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.support.Savepoints;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where the engine delivers. With lanes, several threads call it at once. */
@@ -19,8 +20,12 @@ public interface ChangeSink {
     @Nullable
     String send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints);
 
-    /** Does on the reading thread what it can ahead of time for a page's batches, and returns them. */
-    List<ChangeBatch> prepare(List<ChangeBatch> page);
+    /**
+     * Does on the reading thread what it can ahead of time for a page's batches, and returns them.
+     *
+     * @param awaited whether delivery waits for this page, and so has time to do the rest itself
+     */
+    List<ChangeBatch> prepare(List<ChangeBatch> page, BooleanSupplier awaited);
 
     /** Whether it wants the bounds of every snapshot, also of those that have no markers. */
     boolean followsSnapshots();

@@ -30,6 +30,7 @@ final class DeliveryLoop {
     private final BatchSender sender;
     private final @Nullable Lanes lanes;
 
+    private int exchangesWaiting;
     private Page.PollResult result = Page.PollResult.MORE;
     private @Nullable String stall;
     private @Nullable RuntimeException readFailure;
@@ -85,7 +86,10 @@ final class DeliveryLoop {
             return false;
         }
         if (page != null) {
-            waiting.addAll(page.batches());
+            for (ChangeBatch batch : page.batches()) {
+                waiting.add(batch);
+                exchangesWaiting += batch.changes().isEmpty() ? 0 : 1;
+            }
             result = page.result();
             stall = page.capture().stall();
             parts.metrics().observe(page.capture(), page.snapshotRows(), page.uncaptured());
@@ -94,10 +98,7 @@ final class DeliveryLoop {
     }
 
     private int deliver() throws InterruptedException {
-        int size = (int) waiting.stream()
-                .filter(batch -> !batch.changes().isEmpty())
-                .limit(parts.delivery().perPoll())
-                .count();
+        int size = (int) Math.min(exchangesWaiting, parts.delivery().perPoll());
         int count = 0;
         while (!waiting.isEmpty()) {
             ChangeBatch batch = waiting.element();
@@ -110,7 +111,10 @@ final class DeliveryLoop {
                 break;
             }
             waiting.remove();
-            count += exchange ? 1 : 0;
+            if (exchange) {
+                count++;
+                exchangesWaiting--;
+            }
         }
         return count;
     }

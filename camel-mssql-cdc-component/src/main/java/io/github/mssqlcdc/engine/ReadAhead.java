@@ -19,6 +19,7 @@ final class ReadAhead {
     private final Clock clock;
     private final @Nullable Throttle idleReads;
     private @Nullable Future<Page> reading;
+    private volatile boolean awaited;
     private long activeAt;
 
     ReadAhead(ChangeReader reader, ChangeSink sink, SourceThread thread, Clock clock, boolean slowsWhenIdle) {
@@ -39,7 +40,9 @@ final class ReadAhead {
             }
             reading = thread.submit(this::read);
         }
+        awaited = true;
         Page page = thread.await(reading, state::isRunning);
+        awaited = false;
         if (page != null) {
             boolean more = page.result() == Page.PollResult.MORE;
             reading = more ? thread.submit(this::read) : null;
@@ -54,6 +57,6 @@ final class ReadAhead {
 
     private Page read() {
         Page page = reader.next();
-        return page.withBatches(sink.prepare(page.batches()));
+        return page.withBatches(sink.prepare(page.batches(), () -> awaited));
     }
 }

@@ -14,6 +14,7 @@ import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.support.Savepoints;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -55,7 +56,6 @@ public final class ExchangeSender implements ChangeSink {
     /**
      * Makes one for a run of the consumer.
      *
-     *
      * @param defaultHandler whether the consumer still has the exception handler that Camel gave it
      */
     public ExchangeSender(DefaultConsumer consumer, SendOptions options, boolean defaultHandler) {
@@ -83,23 +83,20 @@ public final class ExchangeSender implements ChangeSink {
         }
     }
 
-    /** Single changes keep the delivering thread busier than the reading one, so that writes their JSON. */
+    /** Writes the JSON of single changes for as long as the delivering thread is busy, so that neither thread waits. */
     @Override
-    public List<ChangeBatch> prepare(List<ChangeBatch> page) {
+    public List<ChangeBatch> prepare(List<ChangeBatch> page, BooleanSupplier awaited) {
         if (grouped || !(bodies instanceof EnvelopeWriter json)) {
             return page;
         }
-        List<ChangeBatch> prepared = new ArrayList<>(page.size());
+        List<ChangeBatch> prepared = new ArrayList<>(page);
         long length = 0;
-        for (ChangeBatch batch : page) {
-            if (batch.changes().isEmpty()
-                    || length > MOST_PREPARED
-                    || batch.last().row().weight() > LARGE_ROW) {
-                prepared.add(batch);
-            } else {
+        for (int i = 0; i < page.size() && length <= MOST_PREPARED && !awaited.getAsBoolean(); i++) {
+            ChangeBatch batch = page.get(i);
+            if (!batch.changes().isEmpty() && batch.last().row().weight() <= LARGE_ROW) {
                 String body = json.of(batch.last());
                 length += body.length();
-                prepared.add(batch.withBody(body));
+                prepared.set(i, batch.withBody(body));
             }
         }
         return prepared;
@@ -112,7 +109,6 @@ public final class ExchangeSender implements ChangeSink {
 
     @Override
     public @Nullable String send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints) {
-
         Turn turn = new Turn(batch.body(), index, size, savepoints, new Receipts(batch.changes()), batch.family());
         try {
             // Debezium's format has no markers.
