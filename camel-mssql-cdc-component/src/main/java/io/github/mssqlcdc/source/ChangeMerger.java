@@ -83,7 +83,8 @@ final class ChangeMerger {
         // Once the buffer is full, a page is shared among the tables that are waiting.
         long free = Math.min(page.bytes(), (page.bufferBytes() - buffered) / 4);
         double share = cursor.shareOfPage();
-        cursor.read((int) Math.ceil(page.rows() * share), Math.max((long) (free * share), page.bytes() / buffers));
+        int rows = cursors.isEmpty() ? page.rows() : page.sharedRows();
+        cursor.read((int) Math.ceil(rows * share), Math.max((long) (free * share), page.bytes() / buffers));
         buffered += cursor.bytes();
     }
 

@@ -102,7 +102,7 @@ public final class ChangeReader {
 
     /** Takes a page of changes, and returns whether that finished the merge. */
     private boolean stream(ChangeMerger open, boolean firstPage) {
-        List<ChangeRow> rows = open.take(PageSize.of(options, source.roundTrip()));
+        List<ChangeRow> rows = open.take(PageSize.of(options, source.roundTrip(), 1));
         Set<Integer> touched = open.takeTouched();
         // A table that has joined a wildcard may have changes in this range. One that joins after this check cannot.
         if (!mayDeliver(firstPage && catalog().hasWildcard() ? null : touched, open.upTo())) {

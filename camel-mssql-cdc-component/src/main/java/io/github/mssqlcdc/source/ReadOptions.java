@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stopAt null for a consumer that runs for ever
  * @param pageRows the most rows that one statement reads, and the most changes in a group
- * @param pagesGrow whether a statement may read more than that from a distant server
+ * @param pagesGrow whether {@link PageSize} may fit a statement to the network, and read more than that
  */
 public record ReadOptions(
         StartPoint startFrom,

@@ -129,8 +129,8 @@ final class SnapshotReader {
         try {
             Open known = saved != null && open != null && open.schema.equals(schema) ? open : null;
             TableSnapshot rows = known == null ? begin(instance, connection) : known.rows;
-            PageSize size = PageSize.of(options, source.roundTrip())
-                    .sharedBy(source.snapshotConnections().most());
+            PageSize size = PageSize.of(
+                    options, source.roundTrip(), source.snapshotConnections().most());
             // A table without a key would be read to its end, and then perhaps thrown away.
             boolean leftToOwn = connection > 0 && !rows.isResumable();
             SnapshotCursor cursor = known != null || rows.isResumable() ? saved : null;
