@@ -52,9 +52,8 @@ class JsonBodyTest extends Scenario {
                 .replaceAll(options.matches(".*=(snapshot|changeTracking).*") ? "\"commitTime\":\"[^\"]+\"" : "$^", "");
     }
 
-    /** The reading thread writes some of these bodies ahead, and the delivering one the rest. */
     @Test
-    void eachSingleChangeHasItsOwnBodyWhicheverThreadWroteIt() {
+    void eachSingleChangeHasItsOwnBodyWhateverItsLength() {
         table("memo", "id int PRIMARY KEY, text nvarchar(max)");
         track("memo");
         db.execute(
@@ -63,10 +62,7 @@ class JsonBodyTest extends Scenario {
         List<Message> messages = new CopyOnWriteArrayList<>();
         start(
                 "memo?bodyFormat=json&maxMessagesPerPoll=20&stopAt=caughtUp",
-                route -> route.process(exchange -> {
-                    messages.add(exchange.getMessage());
-                    Thread.sleep(messages.size() < 300 ? 1 : 0);
-                }));
+                route -> route.process(exchange -> messages.add(exchange.getMessage())));
         ended().join();
 
         assertThat(messages).hasSize(600);

@@ -189,10 +189,13 @@ class StreamingTest extends Scenario {
                         .process(this::record));
 
         awaitEvents(7);
-        assertThat(places).allSatisfy(place -> {
-            assertThat((int) place.get(1)).isBetween(1, 3);
-            assertThat(place.get(2)).isEqualTo((int) place.get(0) == (int) place.get(1) - 1);
-        });
+        for (int at = 0; at < places.size(); ) {
+            int size = (int) places.get(at).get(1);
+            assertThat(size).isBetween(1, 3);
+            for (int index = 0; index < size; index++) {
+                assertThat(places).element(at++).isEqualTo(List.of(index, size, index == size - 1));
+            }
+        }
     }
 
     @Test

@@ -16,7 +16,7 @@ class BenchmarkTest {
         String names =
                 "drain,bare,ours,debezium,json,repository,snapshot-ours,snapshot-debezium-tuned,headers-ours,headers-debezium-tuned,backlog,ranges-4";
         Benchmark.run(Options.parse(
-                List.of("--only", names, "--runs", "1", "--changes", "6000", "--output", output.toString())));
+                List.of("--only", names, "--runs", "1", "--changes", "12000", "--output", output.toString())));
 
         JsonNode results =
                 new ObjectMapper().readTree(output.resolve("results.json").toFile());
@@ -25,7 +25,7 @@ class BenchmarkTest {
         assertThat(results.get("jsonVsDebezium").asDouble()).isPositive();
         assertThat(results.get("concurrencySpeedup").isNull()).isTrue();
         assertThat(results.at("/raw/throughput")).hasSize(14).allSatisfy(runs -> {
-            assertThat(runs.at("/0/changes").asInt()).isEqualTo(6000);
+            assertThat(runs.at("/0/changes").asInt()).isEqualTo(12_000);
             assertThat(runs.at("/0/uncachedRows").asInt()).isLessThan(100);
         });
         assertThat(output.resolve("chart.svg")).content().contains("camel-debezium, tuned");

@@ -10,9 +10,6 @@ import java.time.format.DateTimeFormatter;
 
 /** A column's value as text that JSON readers and SQL Server both read back exactly, in any locale. */
 public final class ValueText {
-    /** Up to this scale, the quicker toString() of a decimal has no exponent. */
-    private static final int PLAIN_SCALE = 6;
-
     private static final char[] TIME = "0000-00-00T00:00:00.000000000".toCharArray();
     private static final int FRACTION = 20;
 
@@ -21,7 +18,7 @@ public final class ValueText {
     /** The toString() of a time leaves out seconds that are zero, and that of a decimal may have an exponent. */
     public static String of(Object value) {
         if (value instanceof BigDecimal number) {
-            return number.scale() >= 0 && number.scale() <= PLAIN_SCALE ? number.toString() : number.toPlainString();
+            return number.toPlainString();
         }
         if (value instanceof LocalDateTime time) {
             return time.getYear() >= 0 && time.getYear() <= 9999

@@ -61,7 +61,7 @@ final class JsonText {
         return quoted(text);
     }
 
-    /** Ends an object or an array, each of whose members has been followed by the char of a comma. */
+    /** Ends an object or an array. The last call must have been {@link #raw(char)}, with its opening bracket or a comma, which is dropped. */
     JsonText close(char bracket) {
         length -= buffer[length - 1] == ',' ? 1 : 0;
         return raw(bracket);

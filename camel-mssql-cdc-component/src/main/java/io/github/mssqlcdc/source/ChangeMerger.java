@@ -83,7 +83,7 @@ final class ChangeMerger {
         // Once the buffer is full, a page is shared among the tables that are waiting.
         long free = Math.min(page.bytes(), (page.bufferBytes() - buffered) / 4);
         double share = cursor.shareOfPage();
-        int rows = cursors.isEmpty() ? page.rows() : page.sharedRows();
+        int rows = buffers > 1 ? page.sharedRows() : page.rows();
         cursor.read((int) Math.ceil(rows * share), Math.max((long) (free * share), page.bytes() / buffers));
         buffered += cursor.bytes();
     }

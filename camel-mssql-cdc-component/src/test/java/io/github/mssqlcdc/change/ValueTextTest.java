@@ -2,8 +2,6 @@ package io.github.mssqlcdc.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -12,10 +10,9 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ValueTextTest {
-    private final Random random = new Random(1);
-
     @Test
     void aTimeIsWrittenAsIsoDoes() {
+        Random random = new Random(1);
         for (int i = 0; i < 2000; i++) {
             int unit = (int) Math.pow(10, random.nextInt(10));
             Instant instant = Instant.ofEpochSecond(
@@ -26,18 +23,5 @@ class ValueTextTest {
             assertThat(ValueText.ofCommitTime(instant)).isEqualTo(instant.toString());
         }
         assertThat(ValueText.of(LocalDateTime.MIN)).isEqualTo("-999999999-01-01T00:00:00");
-    }
-
-    @Test
-    void aDecimalHasNoExponent() {
-        for (int scale = -2; scale <= 38; scale++) {
-            for (int bits = 0; bits < 127; bits++) {
-                BigDecimal number = new BigDecimal(new BigInteger(bits, random), scale);
-
-                assertThat(ValueText.of(number)).isEqualTo(number.toPlainString());
-                assertThat(ValueText.of(number.negate()))
-                        .isEqualTo(number.negate().toPlainString());
-            }
-        }
     }
 }

@@ -28,21 +28,21 @@ class PageSizeTest {
 
     @ParameterizedTest
     @CsvSource({
-        "true,    200, 1,  5000,  2500",
-        "true,   1000, 1, 10000, 10000",
-        "true,   2900, 1, 15000, 15000",
-        "true,  80000, 1, 20000, 20000",
-        "true,    200, 8, 10000, 10000",
-        "true,  80000, 8, 20000, 20000",
-        "false,   200, 1,  5000,  5000",
-        "false, 80000, 8,  5000,  5000"
+        "true,    200, 1,  5000,  2500,  4",
+        "true,   1000, 1,  5000,  5000,  4",
+        "true,   3000, 1, 20000, 20000, 16",
+        "true,   1000, 2, 10000, 10000,  8",
+        "true,  80000, 2, 20000, 20000, 16",
+        "false,   200, 1,  5000,  5000,  4",
+        "false, 80000, 2,  5000,  5000,  4"
     })
     void aPageFollowsTheRoundTripUnlessItsSizeWasGiven(
-            boolean grows, long micros, int connections, int rows, int sharedRows) {
+            boolean grows, long micros, int connections, int rows, int sharedRows, long megabytes) {
         PageSize page = PageSize.of(options(grows), Duration.of(micros, ChronoUnit.MICROS), connections);
 
         assertThat(page.rows()).isEqualTo(rows);
         assertThat(page.sharedRows()).isEqualTo(sharedRows);
+        assertThat(page.bytes()).isEqualTo(megabytes << 20);
     }
 
     @ParameterizedTest
