@@ -145,6 +145,33 @@ class LanesTest extends Scenario {
         expect("INSERT 2", "INSERT 1", "INSERT 3");
     }
 
+    /** The first change is in flight when the stop begins, and fails only then. */
+    @ParameterizedTest
+    @CsvSource({"1, INSERT 2;INSERT 1;INSERT 3", "2, INSERT 2;INSERT 1;INSERT 2;INSERT 3"})
+    void aChangeThatFailsDuringAStopGetsOneMoreAttempt(int failures, String delivered) {
+        parcel();
+        insert(1, 2);
+        AtomicInteger attempts = new AtomicInteger();
+        start(
+                "parcel?concurrency=2",
+                route -> route.process(exchange -> {
+                            if (id(exchange) == 1 && attempts.incrementAndGet() <= failures) {
+                                MssqlCdcConsumer consumer = (MssqlCdcConsumer)
+                                        exchange.getContext().getRoute(ROUTE).getConsumer();
+                                soon().until(consumer::isSuspended);
+                                throw new IllegalStateException();
+                            }
+                        })
+                        .process(this::record));
+        awaitEvents(1);
+        stop();
+        insert(3);
+        start("parcel");
+
+        expect(delivered.split(";"));
+        assertThat(attempts).hasValue(2);
+    }
+
     @Test
     void aHotKeyIsOvertakenOnlySoFar() {
         parcel();

@@ -98,7 +98,7 @@ final class DeliveryLoop {
     }
 
     private int deliver() throws InterruptedException {
-        int size = (int) Math.min(exchangesWaiting, parts.delivery().perPoll());
+        int size = Math.min(exchangesWaiting, parts.delivery().perPoll());
         int count = 0;
         while (!waiting.isEmpty()) {
             ChangeBatch batch = waiting.element();

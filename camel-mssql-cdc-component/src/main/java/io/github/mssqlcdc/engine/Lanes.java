@@ -159,11 +159,12 @@ final class Lanes {
         if (item == null) {
             return false;
         }
+        boolean wasLast = false;
         while (!sender.attempt(item.delivery)) {
-            boolean running = state.isRunning();
+            boolean again = !wasLast || state.isRunning();
             update(() -> {
                 sending--;
-                if (running) {
+                if (again) {
                     dueLastAttempt.add(item);
                 }
             });
@@ -174,6 +175,7 @@ final class Lanes {
                 Thread.interrupted();
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RETRY_WAIT_MILLIS));
             } while (!beginRetry(item));
+            wasLast = !state.isRunning();
         }
         update(() -> {
             schedule.finish(item);
