@@ -113,7 +113,7 @@ public final class MssqlCdcConfiguration implements Cloneable {
             defaultValue = "5000",
             description =
                     "The most changes that one poll delivers, and the most rows that one statement reads. Pages are"
-                            + " also bounded in bytes. At 5000, a statement may read up to four times as many, from a distant server or in a snapshot on several connections. 0 reads as 5000 does, and lifts the limit on a poll.")
+                            + " also bounded in bytes. Only at 5000 may a statement read more: up to four times as many, from a distant server or in a snapshot on several connections. 0 reads as 5000 does, and lifts the limit on a poll.")
     private int maxMessagesPerPoll = DEFAULT_PAGE;
 
     @UriParam(
