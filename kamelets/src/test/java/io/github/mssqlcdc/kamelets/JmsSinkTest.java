@@ -211,10 +211,11 @@ class JmsSinkTest extends KameletScenario {
         send(envelope("e1", "a", "null"));
         broker.stop();
         assertThatThrownBy(() -> send(envelope("e2", "a", "null"))).hasCauseInstanceOf(IOException.class);
-        assertThatThrownBy(() -> send(envelope("e2", "a", "null")))
+        // The client tells of the broken connection on another thread. Until then, sends fail on that connection.
+        await().untilAsserted(() -> assertThatThrownBy(() -> send(envelope("e2", "a", "null")))
                 .cause()
                 .hasMessage("Cannot connect to the JMS broker.")
-                .hasCauseInstanceOf(JMSException.class);
+                .hasCauseInstanceOf(JMSException.class));
         startBroker();
         send(envelope("e2", "a", "null"));
 
