@@ -21,7 +21,7 @@ public record Origin(
         boolean copiesTables,
         boolean deliversDeletes) {
 
-    /** For changes that arrive without their consumer, and for tools that only read. Only a consumer can tell a fork that it has followed. */
+    /** For tools that only read. Only a consumer can tell a fork that it has followed. */
     public static Origin withoutConsumer(DatabaseId database, List<TableSchema> tables) {
         return new Origin(
                 new DatabaseId(database.name(), database.family(), 0),

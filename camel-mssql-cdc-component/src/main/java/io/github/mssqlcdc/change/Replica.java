@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. An endpoint that keeps a replica. It needs more from a consumer than the Exchanges that the route sends to it. */
 public interface Replica {
+    /** Camel finds the replica again by this URI. */
+    String getEndpointUri();
+
     /** Whether the replica writes to this DataSource, and so takes part in a consumer's transaction on it. */
     boolean writesTo(@Nullable Object dataSource);
 

@@ -4,6 +4,7 @@ import io.github.mssqlcdc.change.Position;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param lastCommit the newest commit seen; if the server later lacks it, the database was restored
  * @param snapshotRun counts the runs that have delivered snapshot rows, so that no two of those share an id
  * @param cursor of the one table whose snapshot is under way
+ * @param replicas null unless the consumer's replicas have been given copies of this checkpoint. Then it has the URIs of those replicas
+ *     that a start cannot see in the route
  */
 public record Checkpoint(
         Epoch epoch,
@@ -22,34 +25,46 @@ public record Checkpoint(
         @Nullable LastCommit lastCommit,
         List<TableState> tables,
         int snapshotRun,
-        @Nullable SnapshotCursor cursor) {
+        @Nullable SnapshotCursor cursor,
+        @Nullable List<String> replicas) {
+
+    /** A consumer's first checkpoint. */
+    public static Checkpoint first(DatabaseIdentity identity, Position position, List<TableState> tables) {
+        return new Checkpoint(Epoch.first(), identity, position, null, tables, 0, null, null);
+    }
 
     public Checkpoint at(Position other) {
-        return new Checkpoint(epoch, identity, other, lastCommit, tables, snapshotRun, cursor);
+        return new Checkpoint(epoch, identity, other, lastCommit, tables, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withEpoch(Epoch other) {
-        return new Checkpoint(other, identity, position, lastCommit, tables, snapshotRun, cursor);
+        return new Checkpoint(other, identity, position, lastCommit, tables, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withIdentity(DatabaseIdentity other) {
-        return new Checkpoint(epoch, other, position, lastCommit, tables, snapshotRun, cursor);
+        return new Checkpoint(epoch, other, position, lastCommit, tables, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withLastCommit(@Nullable LastCommit other) {
-        return new Checkpoint(epoch, identity, position, other, tables, snapshotRun, cursor);
+        return new Checkpoint(epoch, identity, position, other, tables, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withTables(List<TableState> other) {
-        return new Checkpoint(epoch, identity, position, lastCommit, List.copyOf(other), snapshotRun, cursor);
+        return new Checkpoint(epoch, identity, position, lastCommit, List.copyOf(other), snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withCursor(@Nullable SnapshotCursor other) {
-        return new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun, other);
+        return new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun, other, replicas);
+    }
+
+    public Checkpoint withReplicas(@Nullable List<String> other) {
+        return Objects.equals(replicas, other)
+                ? this
+                : new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun, cursor, other);
     }
 
     public Checkpoint nextSnapshotRun() {
-        return new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun + 1, cursor);
+        return new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun + 1, cursor, replicas);
     }
 
     /**
@@ -69,7 +84,8 @@ public record Checkpoint(
                         .map(table -> table.alsoExcluding(excluded.getOrDefault(table.id(), List.of())))
                         .toList(),
                 Math.max(snapshotRun, earlier.snapshotRun),
-                earlier.cursor);
+                earlier.cursor,
+                replicas);
     }
 
     /** Sets the pending snapshot of some tables. One of theirs that is under way is forgotten. */

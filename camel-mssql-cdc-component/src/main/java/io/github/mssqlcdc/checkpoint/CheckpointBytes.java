@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.checkpoint;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -21,6 +22,8 @@ final class CheckpointBytes {
     private static final int HAS_FAMILY = 1;
     private static final int HAS_FORK = 2;
     private static final int METHOD_SHIFT = 2;
+    private static final int METHOD = 7 << METHOD_SHIFT;
+    private static final int HAS_REPLICAS = 32;
 
     private static final String END_OF_COMMIT = "-80000000-" + "f".repeat(20) + "-9";
     private static final HexFormat HEX = HexFormat.of();
@@ -63,18 +66,27 @@ final class CheckpointBytes {
 
     static byte[] tables(Checkpoint checkpoint, CaptureMethods methods) {
         DatabaseIdentity identity = checkpoint.identity();
+        // A URI has no line feed.
+        byte[] replicas = checkpoint.replicas() == null
+                ? null
+                : String.join("\n", checkpoint.replicas()).getBytes(StandardCharsets.UTF_8);
         ByteBuffer out = ByteBuffer.allocate(32
+                + (replicas == null ? 0 : replicas.length)
                 + checkpoint.tables().stream()
                         .mapToInt(table -> 16 + 7 * table.excluded().size())
                         .sum());
         out.put(HEX.parseHex(checkpoint.epoch().text()));
         out.put((byte) ((identity.family() == null ? 0 : HAS_FAMILY)
                 | (identity.fork() == null ? 0 : HAS_FORK)
+                | (replicas == null ? 0 : HAS_REPLICAS)
                 | (methods.names().indexOf(identity.method()) << METHOD_SHIFT)));
         put(out, identity.database());
         put(out, identity.family());
         put(out, identity.fork());
         out.putInt(checkpoint.snapshotRun());
+        if (replicas != null) {
+            out.putInt(replicas.length).put(replicas);
+        }
         for (TableState table : checkpoint.tables()) {
             // There is room for one of the two. A table that has yet to join has been read from one instance only.
             DeliveredColumns columns = table.joinedAt() == null ? table.columns() : null;
@@ -127,11 +139,16 @@ final class CheckpointBytes {
         Epoch epoch = new Epoch(hex(in, 12));
         flags = in.get();
         DatabaseIdentity identity = new DatabaseIdentity(
-                methods.names().get(flags >> METHOD_SHIFT),
+                methods.names().get((flags & METHOD) >> METHOD_SHIFT),
                 fact(in),
                 has(flags, HAS_FAMILY) ? fact(in) : null,
                 has(flags, HAS_FORK) ? fact(in) : null);
         int snapshotRun = in.getInt();
+        List<String> replicas = has(flags, HAS_REPLICAS)
+                ? new String(bytes(in, in.getInt()), StandardCharsets.UTF_8)
+                        .lines()
+                        .toList()
+                : null;
         List<TableState> tables = new ArrayList<>();
         while (in.hasRemaining()) {
             tables.add(table(in));
@@ -143,7 +160,8 @@ final class CheckpointBytes {
                 commit,
                 List.copyOf(tables),
                 snapshotRun,
-                null);
+                null,
+                replicas);
     }
 
     private static TableState table(ByteBuffer in) {

@@ -65,7 +65,8 @@ public record CheckpointCopies(CaptureMethods methods) {
                 copy.lastCommit(),
                 tables,
                 Math.max(copy.snapshotRun(), now.snapshotRun()),
-                null);
+                null,
+                now.replicas());
     }
 
     private static TableState withDemandsOf(TableState table, TableState later) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The checkpoint as one line of JSON that ends in its own checksum. docs/checkpoint-format.md describes it. */
 final class CheckpointJson {
-    static final int FORMAT = 2;
+    static final int FORMAT = 3;
 
     // ASCII survives any connection's and any editor's character set.
     private static final JsonMapper JSON =
@@ -51,6 +51,9 @@ final class CheckpointJson {
         }
         ArrayNode tables = json.putArray("tables");
         checkpoint.tables().forEach(table -> put(tables.addObject(), table));
+        if (checkpoint.replicas() != null) {
+            checkpoint.replicas().forEach(json.putArray("replicas")::add);
+        }
         if (owner != null) {
             json.put("owner", owner);
         }
@@ -127,6 +130,9 @@ final class CheckpointJson {
                                 json.get("cursorTable").asInt(),
                                 json.required("cursorRows").asLong(),
                                 items(json, "cursorKey").map(JsonNode::asText).toList())
+                        : null,
+                json.has("replicas")
+                        ? items(json, "replicas").map(JsonNode::asText).toList()
                         : null);
     }
 

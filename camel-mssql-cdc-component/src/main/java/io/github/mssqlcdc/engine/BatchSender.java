@@ -42,8 +42,10 @@ final class BatchSender {
                 return false;
             }
             delivery.beginAttempt();
-            failure =
-                    parts.checkpointer().deliver(delivery.batch.checkpoint(), savepoints -> send(delivery, savepoints));
+            failure = parts.checkpointer()
+                    .deliver(
+                            parts.replicas().noteIn(delivery.batch.checkpoint()),
+                            savepoints -> send(delivery, savepoints));
         } finally {
             parts.inFlight().remove(delivery);
             // An interrupt that is left now was meant for the sink. A stop does not rely on one.

@@ -119,14 +119,14 @@ public final class ChangeEngine implements AutoCloseable {
             start = FirstCheckpoint.of(parts.source(), parts.reading().startFrom(), saved);
         } catch (GarbledChangesException e) {
             if (saved != null && !parts.reading().repairing(saved, e).equals(saved)) {
-                parts.replicas().begin(parts.source().identity().database().textOr(""), saved, true);
+                parts.replicas().begin(parts.source().identity().database().textOr(""), saved, true, parts.sink());
                 checkpointer.replace(parts.reading().repairing(checkpointer.takeOver(saved), e));
             }
             throw e;
         }
         parts.metrics().reached(start.time());
         Checkpoint from = checkpointer.takeOver(start.checkpoint());
-        parts.replicas().begin(start.database(), from, saved != null);
+        parts.replicas().begin(start.database(), from, saved != null, parts.sink());
         LOG.info(
                 "Reading {}; {} {}{}.{}",
                 start.tables(),
@@ -245,7 +245,8 @@ public final class ChangeEngine implements AutoCloseable {
     private @Nullable Checkpoint repairReplicas(Checkpoint done) throws InterruptedException {
         Function<OperatorCommands, Checkpoint> repair = parts.replicas().findRepair(done);
         if (repair == null) {
-            return done;
+            checkpointer.advance(parts.replicas().noteIn(done));
+            return checkpointer.done();
         }
         OperatorCommands commands = new OperatorCommands(parts.source(), parts.reading());
         Checkpoint next = sourceThread.await(sourceThread.submit(() -> repair.apply(commands)), state::isRunning);

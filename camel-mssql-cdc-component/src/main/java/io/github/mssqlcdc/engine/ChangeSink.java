@@ -1,5 +1,6 @@
 package io.github.mssqlcdc.engine;
 
+import io.github.mssqlcdc.change.Replica;
 import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.support.Savepoints;
@@ -20,6 +21,10 @@ public interface ChangeSink {
      */
     @Nullable
     Wording send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints);
+
+    /** The replica of an earlier run, which the start has not seen. Null if the replica is gone, or if no change can get there. */
+    @Nullable
+    Replica findReplica(String uri);
 
     /**
      * Does on the reading thread what it can ahead of time for a page's batches, and returns them.

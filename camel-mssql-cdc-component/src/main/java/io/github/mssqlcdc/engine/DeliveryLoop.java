@@ -153,7 +153,7 @@ final class DeliveryLoop {
 
     /** Everything up to and including this batch is done. */
     private void finish(ChangeBatch batch) {
-        parts.checkpointer().advance(batch.checkpoint());
+        parts.checkpointer().advance(parts.replicas().noteIn(batch.checkpoint()));
         if (!batch.changes().isEmpty()) {
             parts.metrics().reached(batch.last().row().commitTime());
         }

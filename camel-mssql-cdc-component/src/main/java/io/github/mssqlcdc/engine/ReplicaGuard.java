@@ -17,12 +17,22 @@ final class ReplicaGuard {
     private @Nullable String stored;
     private @Nullable Checkpoint confirmed;
     private boolean hasCopy;
+    private boolean expectsCopy;
     private volatile boolean checked;
     private volatile boolean behind;
 
     ReplicaGuard(ReplicaLink link, CheckpointCopies copies) {
         this.link = link;
         this.copies = copies;
+    }
+
+    ReplicaLink link() {
+        return link;
+    }
+
+    /** An earlier run has given its replicas a copy. So if this replica has no copy, it has gone back to before that run, or is new. */
+    synchronized void expectCopy() {
+        expectsCopy = true;
     }
 
     /** Stays true until {@link #recovered}. */
@@ -46,7 +56,7 @@ final class ReplicaGuard {
         Checkpoint copy = stored == null ? newestRelative(contents) : copies.read(stored);
         behind |= contents.hasLostCommits()
                 || (hasCopy && stored == null)
-                || (copy == null && resumedFrom != null && contents.lacksEarlierRuns());
+                || (copy == null && resumedFrom != null && (expectsCopy || contents.lacksEarlierRuns()));
         hasCopy |= stored != null;
         checked = true;
         if (copy == null || reached == null) {

@@ -23,9 +23,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,8 +38,10 @@ public final class Replicas {
     private final ReplicaOptions options;
     private final Throttle reviews;
     private final Map<Replica, ReplicaLink> links = new ConcurrentHashMap<>();
-    // A replica that is committed with the checkpoint needs no guard.
-    private final List<ReplicaGuard> guards = new CopyOnWriteArrayList<>();
+    // A replica that is committed with the checkpoint needs no guard. A replica of an earlier run has a guard before it
+    // has a link.
+    private final Map<Replica, ReplicaGuard> guards = new ConcurrentHashMap<>();
+    private volatile @Nullable List<String> noted;
     private final Set<Integer> toCopy = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Origin origin;
     private volatile @Nullable Checkpoint resumedFrom;
@@ -53,14 +55,27 @@ public final class Replicas {
     /** The route leads to this replica. */
     public void add(Replica replica) {
         links.computeIfAbsent(replica, first -> {
-            boolean sharesCheckpoint = replica.writesTo(options.transactedOn());
-            ReplicaLink link = replica.link(sharesCheckpoint, links.keySet());
-            if (!sharesCheckpoint) {
-                guards.add(new ReplicaGuard(link, options.copies()));
-            }
             reviews.reset();
-            return link;
+            return replica.writesTo(options.transactedOn())
+                    ? replica.link(true, links.keySet())
+                    : guard(replica).link();
         });
+    }
+
+    private synchronized ReplicaGuard guard(Replica replica) {
+        if (!guards.containsKey(replica)) {
+            guards.put(replica, new ReplicaGuard(replica.link(false, links.keySet()), options.copies()));
+            Stream<String> unseen = origin == null ? Stream.empty() : Stream.of(replica.getEndpointUri());
+            noted = Stream.concat(Stream.ofNullable(noted).flatMap(List::stream), unseen)
+                    .sorted()
+                    .toList();
+        }
+        return Objects.requireNonNull(guards.get(replica));
+    }
+
+    /** Notes the replicas in a checkpoint that is to be saved, so that the next start knows which of them must have a copy. */
+    Checkpoint noteIn(Checkpoint checkpoint) {
+        return checkpoint.withReplicas(noted);
     }
 
     public boolean contains(Replica replica) {
@@ -78,7 +93,7 @@ public final class Replicas {
     /** The link for a write. A replica that the start could not see is checked here, before it gets its first change. */
     public ReplicaLink linkTo(Replica replica) {
         add(replica);
-        for (ReplicaGuard guard : guards) {
+        for (ReplicaGuard guard : guards.values()) {
             if (!guard.isChecked()) {
                 guard.check(origin(), resumedFrom);
             }
@@ -89,10 +104,21 @@ public final class Replicas {
         return Objects.requireNonNull(links.get(replica));
     }
 
-    /** @param resumed false if the run has made this checkpoint itself */
-    void begin(String database, Checkpoint first, boolean resumed) {
+    /**
+     * Begins to guard the replicas, also those that only earlier runs have seen.
+     *
+     * @param resumed false if the run has made this checkpoint itself
+     */
+    void begin(String database, Checkpoint first, boolean resumed, ChangeSink sink) {
         resumedFrom = resumed ? first : null;
         see(database, first, Map.of());
+        if (resumed && first.replicas() != null) {
+            first.replicas().stream()
+                    .map(sink::findReplica)
+                    .filter(replica -> replica != null && !replica.writesTo(options.transactedOn()))
+                    .forEach(this::guard);
+            guards.values().forEach(ReplicaGuard::expectCopy);
+        }
     }
 
     private void see(String database, Checkpoint checkpoint, Map<Integer, TableSchema> tables) {
@@ -106,12 +132,12 @@ public final class Replicas {
     }
 
     boolean areBehind() {
-        return guards.stream().anyMatch(ReplicaGuard::isBehind);
+        return guards.values().stream().anyMatch(ReplicaGuard::isBehind);
     }
 
     /** Call before a checkpoint is saved. Throws if a replica lacks something that the checkpoint has passed. */
     public void confirm(Checkpoint checkpoint) {
-        for (ReplicaGuard guard : guards) {
+        for (ReplicaGuard guard : guards.values()) {
             if (checkpoint.equals(recovery) && guard.isBehind()) {
                 guard.restartFrom(origin(), checkpoint);
             } else {
@@ -128,7 +154,7 @@ public final class Replicas {
                 before.database().name(),
                 batches.isEmpty() ? done : batches.get(batches.size() - 1).checkpoint(),
                 page.tables());
-        if (!links.isEmpty()
+        if (!(links.isEmpty() && guards.isEmpty())
                 && (reviews.tryAcquire()
                         || !origin().equals(before)
                         || links.values().stream().anyMatch(ReplicaLink::needsReview))) {
@@ -138,7 +164,7 @@ public final class Replicas {
 
     /** Throws {@link RepairNeeded} if a replica lacks something. */
     void review(Checkpoint done) {
-        guards.forEach(guard -> guard.check(origin(), resumedFrom));
+        guards.values().forEach(guard -> guard.check(origin(), resumedFrom));
         if (areBehind()) {
             throw new RepairNeeded();
         }
@@ -165,7 +191,7 @@ public final class Replicas {
     Function<OperatorCommands, Checkpoint> findRepair(Checkpoint done) {
         reviews.reset();
         List<@Nullable Checkpoint> copiesBehind = new ArrayList<>();
-        for (ReplicaGuard guard : guards) {
+        for (ReplicaGuard guard : guards.values()) {
             Checkpoint copy = guard.check(origin(), resumedFrom);
             if (guard.isBehind()) {
                 copiesBehind.add(copy);
@@ -188,7 +214,7 @@ public final class Replicas {
         } finally {
             recovery = null;
         }
-        guards.forEach(ReplicaGuard::recovered);
+        guards.values().forEach(ReplicaGuard::recovered);
         toCopy.clear();
     }
 

@@ -30,8 +30,17 @@ public final class Delivery implements SafeCopyProperty {
         this.replicas = replicas;
     }
 
-    /** Null for an Exchange that does not stem from a consumer of this JVM. */
+    /**
+     * Null for an Exchange that does not stem from a consumer of this JVM. An Exchange that a step's own code has made, as with a
+     * ProducerTemplate, belongs to the delivery that the step is working on.
+     */
     public static @Nullable Delivery of(Exchange exchange) {
+        Delivery own = attachedTo(exchange);
+        TrackedExchange running = own == null ? StepGuard.runningOnThisThread() : null;
+        return running == null ? own : attachedTo(running.exchange);
+    }
+
+    private static @Nullable Delivery attachedTo(Exchange exchange) {
         return exchange.getExchangeExtension().getSafeCopyProperty(PROPERTY, SafeCopyProperty.class)
                         instanceof Delivery found
                 ? found

@@ -106,6 +106,11 @@ public final class ExchangeSender implements ChangeSink {
         return prepared;
     }
 
+    @Override
+    public @Nullable Replica findReplica(String uri) {
+        return check.findReplica(uri);
+    }
+
     /** Call after {@link #verify}. */
     public boolean leadsOnlyToReplicas() {
         return check.leadsOnlyToReplicas();

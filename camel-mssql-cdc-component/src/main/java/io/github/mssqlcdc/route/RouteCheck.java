@@ -1,6 +1,7 @@
 package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.change.Replica;
+import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.engine.Replicas;
 import io.github.mssqlcdc.support.Texts;
 import java.util.Collection;
@@ -19,6 +20,7 @@ import org.apache.camel.Endpoint;
 import org.apache.camel.Navigate;
 import org.apache.camel.Processor;
 import org.apache.camel.Route;
+import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.Traceable;
 import org.apache.camel.processor.Enricher;
 import org.apache.camel.processor.LogProcessor;
@@ -57,6 +59,18 @@ final class RouteCheck {
     /** Whether the routes that have been checked lead to a replica, and to nothing else that could keep a change. */
     boolean leadsOnlyToReplicas() {
         return !hasOtherSinks && !replicas.links().isEmpty();
+    }
+
+    /** Null if the endpoint is gone, or if the routes have no step that could send a change there unseen. */
+    @Nullable
+    Replica findReplica(String uri) {
+        try {
+            return hasOtherSinks && Endpoints.unwrap(context.getEndpoint(uri)) instanceof Replica replica
+                    ? replica
+                    : null;
+        } catch (RuntimeCamelException | SetupException gone) {
+            return null;
+        }
     }
 
     /**

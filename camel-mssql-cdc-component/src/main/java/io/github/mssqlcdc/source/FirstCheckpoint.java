@@ -5,7 +5,6 @@ import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
-import io.github.mssqlcdc.checkpoint.Epoch;
 import io.github.mssqlcdc.checkpoint.TableState;
 import java.time.Instant;
 import java.util.List;
@@ -52,6 +51,6 @@ public record FirstCheckpoint(
                 .filter(Catalog.Table::isCaptured)
                 .map(table -> TableTracker.join(table, position, snapshot))
                 .toList();
-        return source.withHistory(new Checkpoint(Epoch.first(), identity, position, null, tables, 0, null), newest);
+        return source.withHistory(Checkpoint.first(identity, position, tables), newest);
     }
 }

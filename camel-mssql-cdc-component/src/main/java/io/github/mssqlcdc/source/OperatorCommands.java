@@ -116,6 +116,7 @@ public final class OperatorCommands {
         checkpoint.tables().stream().filter(TableState::isFormerName).forEach(tables::add);
         return first.withEpoch(checkpoint.epoch().next())
                 .withTables(tables)
+                .withReplicas(checkpoint.replicas())
                 .withCursor(first.awaitsSnapshot() ? null : checkpoint.cursor());
     }
 

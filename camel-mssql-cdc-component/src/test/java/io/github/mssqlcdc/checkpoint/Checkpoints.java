@@ -25,7 +25,7 @@ final class Checkpoints {
 
     private Checkpoints() {}
 
-    /** The n-th state of a stream over some tables, with every optional part present. */
+    /** The n-th state of a stream over some tables, with every optional part but the replicas. */
     static Checkpoint streaming(int n, int tables) {
         String block = "0000002d%08x".formatted(0x580 + n);
         return new Checkpoint(
@@ -49,7 +49,8 @@ final class Checkpoints {
                                 null))
                         .toList(),
                 3,
-                new SnapshotCursor(1_000_001, 5000, List.of("n", "2026-01-31")));
+                new SnapshotCursor(1_000_001, 5000, List.of("n", "2026-01-31")),
+                null);
     }
 
     /** Whether two states agree in all that a spelled-out checkpoint keeps. */

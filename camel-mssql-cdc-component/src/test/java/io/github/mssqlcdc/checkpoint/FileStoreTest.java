@@ -60,9 +60,9 @@ class FileStoreTest {
     @Test
     void refusesANewerFormat() throws IOException {
         Path file = saved();
-        Files.writeString(file, Files.readString(file).replace("\"format\":2", "\"format\":3"));
+        Files.writeString(file, Files.readString(file).replace("\"format\":3", "\"format\":4"));
 
-        assertThatThrownBy(() -> load(file)).hasMessageContaining("format 3, which a newer release wrote");
+        assertThatThrownBy(() -> load(file)).hasMessageContaining("format 4, which a newer release wrote");
     }
 
     @Test

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class GoldenFilesTest {
     private static final Path GOLDEN = Path.of("src/test/resources/checkpoints");
     private static final Checkpoint STATE = Checkpoints.streaming(1, 3)
+            .withReplicas(List.of("mssql-cdc-replica://lager?schema=b%C3%BCro", "mssql-cdc-replica://warehouse"))
             .withTables(Stream.concat(
                             Checkpoints.streaming(1, 3).tables().stream(),
                             Stream.of(new TableState(
@@ -36,9 +37,10 @@ class GoldenFilesTest {
 
     /** As much of the state as a format holds. */
     private static Checkpoint stateIn(int format) {
+        Checkpoint state = format > 2 ? STATE : STATE.withReplicas(null);
         return format > 1
-                ? STATE
-                : STATE.withTables(STATE.tables().stream()
+                ? state
+                : state.withTables(STATE.tables().stream()
                         .limit(3)
                         .map(table -> new TableState(
                                 table.id(),

@@ -132,8 +132,8 @@ class IdempotentRepositoryStoreTest {
         open(set).save(Checkpoints.streaming(1, 1));
         assertThat(Checkpoints.STORES.repository(set, "Orders").load()).isNull();
 
-        set.keys.add(set.keys.iterator().next().replace("format-2", "format-3"));
-        assertThatThrownBy(() -> load(set)).hasMessageContaining("format 3, which a newer release wrote");
+        set.keys.add(set.keys.iterator().next().replace("format-3", "format-4"));
+        assertThatThrownBy(() -> load(set)).hasMessageContaining("format 4, which a newer release wrote");
     }
 
     @Test

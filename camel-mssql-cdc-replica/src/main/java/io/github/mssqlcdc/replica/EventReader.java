@@ -24,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +41,9 @@ final class EventReader {
             .build();
 
     private final Exchange exchange;
-    private final @Nullable Delivery delivery;
-    private Map<String, Change> ofGroup = Map.of();
+    private final Delivery delivery;
 
-    EventReader(Exchange exchange, @Nullable Delivery delivery) {
+    EventReader(Exchange exchange, Delivery delivery) {
         this.exchange = exchange;
         this.delivery = delivery;
     }
@@ -57,7 +55,6 @@ final class EventReader {
             if (untouched != null) {
                 return untouched;
             }
-            ofGroup = group.changes().stream().collect(Collectors.toMap(Change::id, change -> change));
         }
         if (body instanceof Collection<?> items) {
             return items.stream()
@@ -103,7 +100,7 @@ final class EventReader {
         if (!(item instanceof Map<?, ?> fields) || !(fields.get("id") instanceof String id)) {
             return null;
         }
-        Change change = ofGroup.containsKey(id) || delivery == null ? ofGroup.get(id) : delivery.change(id);
+        Change change = delivery.change(id);
         Object envelope = fields.get("specversion") == null ? fields : fields.get("data");
         return change != null && envelope instanceof Map<?, ?> known
                 ? event(change, known.get(imageOf(change.row())))
@@ -111,10 +108,8 @@ final class EventReader {
     }
 
     private Event ofRow(@Nullable Object body) {
-        Change change = delivery == null ? null : delivery.onlyChange();
-        if (change == null
-                && delivery != null
-                && exchange.getMessage().getHeader(MssqlCdcConstants.OPERATION) != null) {
+        Change change = delivery.onlyChange();
+        if (change == null && exchange.getMessage().getHeader(MssqlCdcConstants.OPERATION) != null) {
             // A part of a group. The group itself has its last change's id, but no operation.
             change = delivery.change(exchange.getMessage().getHeader(MssqlCdcConstants.EVENT_ID));
         }

@@ -1,12 +1,9 @@
 package io.github.mssqlcdc.replica;
 
 import io.github.mssqlcdc.change.Change;
-import io.github.mssqlcdc.change.DatabaseId;
-import io.github.mssqlcdc.change.Origin;
 import io.github.mssqlcdc.change.Replica;
 import io.github.mssqlcdc.change.ReplicaLink;
 import io.github.mssqlcdc.change.SetupException;
-import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.replica.jdbc.JdbcTarget;
 import io.github.mssqlcdc.replica.plan.Event;
 import io.github.mssqlcdc.replica.plan.Layout;
@@ -49,7 +46,6 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Re
 
     private @Nullable DataSource dataSource;
     private @Nullable Target target;
-    private @Nullable ReplicaWriter withoutConsumer;
 
     MssqlCdcReplicaEndpoint(
             String uri, MssqlCdcReplicaComponent component, String dataSourceName, ReplicaConfiguration configuration) {
@@ -107,12 +103,13 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Re
 
     private void write(Exchange exchange) {
         Delivery delivery = Delivery.of(exchange);
+        if (delivery == null) {
+            throw new SetupException(
+                    "This Exchange does not come from a mssql-cdc consumer, so nothing would notice if " + this
+                            + " lost rows. Send the changes there from the consumer's route, with no broker in between.");
+        }
         List<Event> events = new EventReader(exchange, delivery).read();
         if (events.isEmpty()) {
-            return;
-        }
-        if (delivery == null) {
-            writeWithoutConsumer(events);
             return;
         }
         if (!(delivery.linkTo(this) instanceof ReplicaWriter writer)) {
@@ -123,19 +120,6 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Re
         List<Change> changes = events.stream().map(Event::change).toList();
         writer.write(delivery.origin(), events, delivery.isOrdered(exchange, this, changes));
         delivery.received(this, changes);
-    }
-
-    /** A group in a new Exchange, as a ProducerTemplate makes. Only its markers show where a snapshot begins and ends. */
-    private synchronized void writeWithoutConsumer(List<Event> events) {
-        ReplicaWriter writer =
-                withoutConsumer == null ? new ReplicaWriter(target(), layout(), List::of, false) : withoutConsumer;
-        withoutConsumer = writer;
-        Event first = events.get(0);
-        Origin origin = Origin.withoutConsumer(new DatabaseId(first.schema().database(), 0, 0), List.of());
-        writer.write(origin, events, true);
-        if (first.operation().isMarker()) {
-            writer.onSnapshotBoundary(origin, new SnapshotBoundary(first.change(), 0));
-        }
     }
 
     @Override

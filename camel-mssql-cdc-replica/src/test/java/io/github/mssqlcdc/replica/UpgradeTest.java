@@ -368,4 +368,18 @@ class UpgradeTest extends Upgrade {
         assertThat(refusalAtStart("orders", REPLICA)).contains("mssql_cdc", "version 3", "newer release");
         assertThat(dump()).isEqualTo(before);
     }
+
+    @Tag("slow")
+    @Test
+    void aBackupFromBeforeTheUpgradeIsRepaired() throws IOException {
+        load(Version1.CHECKPOINT_FILE);
+        Runnable restore = backUp();
+        change("DELETE dbo.orders WHERE id = 1", "INSERT dbo.orders VALUES (4, N'new')");
+        goOn();
+        restore.run();
+
+        goOn();
+
+        assertThat(orderRows()).containsExactly("3 new", "4 new");
+    }
 }

@@ -8,7 +8,6 @@ import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
-import io.github.mssqlcdc.checkpoint.Epoch;
 import io.github.mssqlcdc.source.CaptureStatus;
 import io.github.mssqlcdc.source.Catalog;
 import io.github.mssqlcdc.source.Inspection;
@@ -114,8 +113,7 @@ record CheckReport(
                 .flatMap(table -> Stream.ofNullable(table.newest().whyRowsMayBeHidden()))
                 .forEach(found::warn);
         Position newest = source.newest();
-        CaptureStatus status = source.observe(
-                new Checkpoint(Epoch.first(), identity, newest, null, List.of(), 0, null), newest, catalog);
+        CaptureStatus status = source.observe(Checkpoint.first(identity, newest, List.of()), newest, catalog);
         Optional.ofNullable(status.stall()).ifPresent(found::add);
         return new Capture(timeOf(source, newest), seconds(source.reportedDelay()), seconds(status.retention()));
     }

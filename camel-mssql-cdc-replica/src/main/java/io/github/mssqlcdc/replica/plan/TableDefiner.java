@@ -3,7 +3,6 @@ package io.github.mssqlcdc.replica.plan;
 import io.github.mssqlcdc.change.OmittedColumn;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
-import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.replica.spi.OwnRows;
 import io.github.mssqlcdc.replica.spi.ReplicaTable;
 import io.github.mssqlcdc.replica.spi.SchemaChange;
@@ -55,13 +54,6 @@ final class TableDefiner {
                     && !before.definition().isEmpty();
             open.update((lost ? before.withCopy(TableState.Copy.NEEDED) : before).redefined(plan.columns()));
             tellOtherDatabases(open, plan.changes());
-            if (lost && open.origin().lineage().isEmpty()) {
-                LOG.warn(
-                        "{}",
-                        Wording.of(
-                                "The replica lacks rows or values of %s. Use {snapshotAgain()} for the table.",
-                                source.table()));
-            }
             reportWithdrawn(open, source, ColumnLedger.of(before));
         }
         byStateId.put(before.id(), new Defined(open.state().definition(), plan.table()));
