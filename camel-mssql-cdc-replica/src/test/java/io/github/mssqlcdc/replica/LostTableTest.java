@@ -112,4 +112,23 @@ class LostTableTest extends Scenario {
 
         assertEqualToSource("id, note", "orders");
     }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(strings = {"", TRANSACTED, "&concurrency=4"})
+    void aTableThatIsEmptiedUnderARunningRouteIsCopiedAgain(String options) {
+        orders(1, 2, 3);
+        clockSpeed = 50;
+        start(JOB + options, route -> route.to(HISTORY));
+        eventually(() -> assertEqualToSource("id, note", "orders"));
+
+        execute("TRUNCATE dbo.orders");
+        eventually(() -> assertEqualToSource("id, note", "orders"));
+
+        // So slowly that the write comes before the next idle check.
+        clockSpeed = 3;
+        eventually(() -> execute("TRUNCATE dbo.orders"));
+        db.execute("UPDATE dbo.orders SET note = N'paid' WHERE id = 1");
+        eventually(() -> assertEqualToSource("id, note", "orders"));
+    }
 }

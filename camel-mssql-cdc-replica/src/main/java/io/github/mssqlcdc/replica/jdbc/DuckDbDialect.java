@@ -76,6 +76,12 @@ record DuckDbDialect(String catalog) implements Dialect {
     }
 
     @Override
+    public String throughIndex(String keyColumns) {
+        // DuckDB would sort the table. Its scan passes over whole row groups.
+        return "";
+    }
+
+    @Override
     public boolean failsSecondWriter() {
         return true;
     }

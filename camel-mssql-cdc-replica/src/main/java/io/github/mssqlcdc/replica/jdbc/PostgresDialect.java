@@ -126,6 +126,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public String throughIndex(String keyColumns) {
+        return " ORDER BY " + keyColumns;
+    }
+
+    @Override
     public boolean failsSecondWriter() {
         return false;
     }

@@ -21,7 +21,7 @@ final class Reviewer {
     private final OtherEndpoints others;
     // For each table, the schema and the state that its columns were last reviewed with.
     private final Map<Integer, List<Object>> reviewed = new HashMap<>();
-    private boolean isFirst = true;
+    private long reviews;
 
     Reviewer(Transactions transactions, OtherEndpoints others) {
         this.transactions = transactions;
@@ -36,8 +36,8 @@ final class Reviewer {
                         .renameTo(origin.tables()));
         Map<Integer, TableState> states = transactions.call(
                 Transactions.ALL_TABLES,
-                transaction -> new TableReview(transaction, transactions.names(transaction), origin).update(isFirst));
-        isFirst = false;
+                transaction -> new TableReview(transaction, transactions.names(transaction), origin).update(reviews));
+        reviews++;
         states.replaceAll((id, state) ->
                 reviewColumns(origin, Objects.requireNonNull(origin.tables().get(id)), state));
         return TableReview.toCopy(origin, states, settled);

@@ -20,6 +20,9 @@ import org.slf4j.LoggerFactory;
 final class TableReview {
     private static final Logger LOG = LoggerFactory.getLogger(TableReview.class);
 
+    /** It takes statements of its own to see that a table is empty, so after the first review the tables take turns. */
+    private static final int PROBED_TABLES = 20;
+
     private final Transaction target;
     private final Names names;
     private final Origin origin;
@@ -43,9 +46,10 @@ final class TableReview {
     /**
      * Notes which tables are lost, and returns the states of the consumer's tables by object id.
      *
-     * @param isFirst whether this is the first review of the run, which also looks for emptied tables
+     * @param number how many reviews this run has had
      */
-    Map<Integer, TableState> update(boolean isFirst) {
+    Map<Integer, TableState> update(long number) {
+        boolean isFirst = number == 0;
         if (isFirst) {
             adoptVersion1();
         }
@@ -54,8 +58,11 @@ final class TableReview {
         Set<TableName> present = target.existing(states.values().stream()
                 .map(state -> names.replica(state.source()))
                 .toList());
-        Set<String> filled = isFirst ? filledTables() : Set.of();
-        for (TableSchema table : tables(origin)) {
+        Set<String> filled = filledTables();
+        List<TableSchema> tables = tables(origin);
+        for (int i = 0; i < tables.size(); i++) {
+            TableSchema table = tables.get(i);
+            boolean isProbed = isFirst || (i + number) % (tables.size() / PROBED_TABLES + 1) == 0;
             TableState state = states.get(table.objectId());
             if (state == null) {
                 continue;
@@ -63,7 +70,7 @@ final class TableReview {
             boolean isLost = state.isWritten()
                     && state.copy() != TableState.Copy.NEEDED
                     && (!present.contains(names.replica(state.source()))
-                            || (filled.contains(state.id()) && !claims.hasRows(state.source())));
+                            || (isProbed && filled.contains(state.id()) && isEmptied(table, state)));
             if (isLost || !withThisConsumer(state, isFirst).equals(state)) {
                 OpenTable open = new OpenTable(target, names, origin, table);
                 TableState next = withThisConsumer(open.state(), isFirst);
@@ -72,6 +79,15 @@ final class TableReview {
             }
         }
         return states;
+    }
+
+    private boolean isEmptied(TableSchema table, TableState state) {
+        if (claims.hasRows(state.source())) {
+            return false;
+        }
+        // A lane may just have deleted the last row. Under the table's lock, its rows and its position agree.
+        OpenTable open = new OpenTable(target, names, origin, table);
+        return filledTables().contains(state.id()) && !open.hasRows();
     }
 
     /** The lineage and the fork tell this source from another copy of its backup. Another consumer's running snapshot stays that consumer's. */

@@ -62,6 +62,10 @@ final class TableWriter {
         }
         List<Event> events = Positions.unwritten(position, all);
         boolean hasRows = position.hasRows();
+        if (hasRows && open.state().copy() != TableState.Copy.NEEDED && target.isEmpty(table)) {
+            // Someone has emptied the table, and this write would hide that.
+            open.update(open.state().withCopy(TableState.Copy.NEEDED));
+        }
         for (List<Event> run : Writes.runs(events, Event::isSnapshotRow)) {
             List<Write> writes = keyLog(table).apply(Writes.of(table, run), ordered);
             if (!writes.isEmpty()) {
