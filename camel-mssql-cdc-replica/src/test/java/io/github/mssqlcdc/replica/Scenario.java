@@ -168,7 +168,7 @@ abstract class Scenario {
         own.resetConnection();
     }
 
-    private <T> T whileClosed(Supplier<T> action) {
+    <T> T whileClosed(Supplier<T> action) {
         return connections.interruptFor(() -> {
             own.resetConnection();
             if (pool.isRunning()) {

@@ -59,8 +59,8 @@ interface Dialect extends TargetRules {
     /** Joins each row s of an input, which has an index of its own, to the last version h of its key. */
     String lastVersions(String history, String sameKey, String index);
 
-    /** Ends a query that wants any row quickly, also where most of the table's rows are deleted or are another database's. */
-    String throughIndex(String keyColumns);
+    /** Ends a query that wants any row r quickly, also where most of the table's rows are deleted or are another database's. */
+    String throughIndex(List<String> primaryKey);
 
     /** Whether the database fails the second writer of a row or a definition, where others would make it wait. */
     boolean failsSecondWriter();

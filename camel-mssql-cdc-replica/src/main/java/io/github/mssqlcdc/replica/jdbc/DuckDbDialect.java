@@ -76,7 +76,7 @@ record DuckDbDialect(String catalog) implements Dialect {
     }
 
     @Override
-    public String throughIndex(String keyColumns) {
+    public String throughIndex(List<String> primaryKey) {
         // DuckDB would sort the table. Its scan passes over whole row groups.
         return "";
     }

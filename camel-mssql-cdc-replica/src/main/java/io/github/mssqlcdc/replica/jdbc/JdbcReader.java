@@ -63,9 +63,11 @@ class JdbcReader implements TargetReader {
     }
 
     @Override
-    public boolean hasRows(OwnRows rows) {
+    public boolean hasRows(OwnRows rows, List<String> primaryKey) {
+        String order = primaryKey.isEmpty() ? "" : sql.dialect().throughIndex(primaryKey);
         return sql.exists(
-                "SELECT 1 FROM " + sql.table(rows.table()) + " AS r WHERE " + Rows.areOwn(rows), Rows.parameters(rows));
+                "SELECT 1 FROM " + sql.table(rows.table()) + " AS r WHERE " + Rows.areOwn(rows) + order,
+                Rows.parameters(rows));
     }
 
     @Override

@@ -69,15 +69,6 @@ final class JdbcTransaction extends JdbcReader implements Transaction {
     }
 
     @Override
-    public boolean isEmpty(ReplicaTable table) {
-        OwnRows rows = table.ownRows();
-        return !sql.exists(
-                "SELECT 1 FROM " + sql.table(rows.table()) + " AS r WHERE " + Rows.areOwn(rows)
-                        + sql.dialect().throughIndex(Rows.each(Rows.names(table.key()), "r.%s", ", ")),
-                Rows.parameters(rows));
-    }
-
-    @Override
     public void apply(TableBatch batch) {
         Sql writing = writing(
                 batch.table(),

@@ -126,8 +126,9 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public String throughIndex(String keyColumns) {
-        return " ORDER BY " + keyColumns;
+    public String throughIndex(List<String> primaryKey) {
+        // A purge deletes the lowest keys, and their index entries stay until a vacuum.
+        return " ORDER BY " + Rows.each(primaryKey, "r.%s DESC", ", ");
     }
 
     @Override

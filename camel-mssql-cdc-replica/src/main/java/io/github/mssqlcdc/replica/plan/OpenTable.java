@@ -144,8 +144,10 @@ final class OpenTable {
         return hasRows()
                 || (state.isWritten()
                         && names.layout().history()
-                        && target.hasRows(names.ownVersions(
-                                state.source(), state.database().name())));
+                        && target.hasRows(
+                                names.ownVersions(
+                                        state.source(), state.database().name()),
+                                List.of()));
     }
 
     void cancelSweep() {

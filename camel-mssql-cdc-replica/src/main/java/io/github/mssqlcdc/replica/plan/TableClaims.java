@@ -95,7 +95,7 @@ public record TableClaims(TargetReader target, Names names, Origin origin) {
         String column = rows.databaseColumn();
         return present != null
                 && (column == null || present.column(column, names.rules()) != null)
-                && target.hasRows(rows);
+                && target.hasRows(rows, present.primaryKey());
     }
 
     /** Throws unless every holder is a predecessor, and returns the holders. */

@@ -25,7 +25,7 @@ final class TableDefiner {
     private final Map<String, Defined> byStateId = new ConcurrentHashMap<>();
 
     /** The stored state proves that this is still so, also after a rollback or a restore. */
-    private record Defined(String definition, ReplicaTable table) {}
+    private record Defined(String definition, ReplicaTable table, List<String> primaryKey) {}
 
     /** @param exactKeys the indexes of key columns that must be text */
     ReplicaTable define(OpenTable open, TableSchema source, Set<Integer> exactKeys) {
@@ -56,8 +56,17 @@ final class TableDefiner {
             tellOtherDatabases(open, plan.changes());
             reportWithdrawn(open, source, ColumnLedger.of(before));
         }
-        byStateId.put(before.id(), new Defined(open.state().definition(), plan.table()));
+        StoredTable stored = open.target().describe(plan.table().ownRows().table());
+        byStateId.put(
+                before.id(),
+                new Defined(open.state().definition(), plan.table(), stored == null ? List.of() : stored.primaryKey()));
         return plan.table();
+    }
+
+    /** Call after {@link #define}. A table that the user has made may have its key's columns in another order than the source. */
+    List<String> primaryKeyOf(OpenTable open) {
+        Defined known = byStateId.get(open.state().id());
+        return known == null ? List.of() : known.primaryKey;
     }
 
     /** Current versions would show an earlier column's values as a new column's. A snapshot closes such versions, and erases nothing. */

@@ -62,7 +62,9 @@ final class TableWriter {
         }
         List<Event> events = Positions.unwritten(position, all);
         boolean hasRows = position.hasRows();
-        if (hasRows && open.state().copy() != TableState.Copy.NEEDED && target.isEmpty(table)) {
+        if (hasRows
+                && open.state().copy() != TableState.Copy.NEEDED
+                && !target.hasRows(table.ownRows(), definer.primaryKeyOf(open))) {
             // Someone has emptied the table, and this write would hide that.
             open.update(open.state().withCopy(TableState.Copy.NEEDED));
         }

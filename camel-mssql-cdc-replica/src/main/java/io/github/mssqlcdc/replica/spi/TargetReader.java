@@ -28,7 +28,12 @@ public interface TargetReader extends AutoCloseable {
     /** Those of these tables that exist. */
     Set<TableName> existing(List<TableName> tables);
 
-    boolean hasRows(OwnRows rows);
+    /**
+     * It is asked before each write, so it must not scan the table.
+     *
+     * @param primaryKey as the stored table has it. Without it, the table may be scanned
+     */
+    boolean hasRows(OwnRows rows, List<String> primaryKey);
 
     /** Whether every value of a column would be the same after a change to this type and back. It may read the whole table. */
     boolean holdsAll(TableName table, String column, TargetType from, TargetType to);

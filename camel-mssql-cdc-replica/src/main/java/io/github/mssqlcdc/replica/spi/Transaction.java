@@ -35,9 +35,6 @@ public interface Transaction extends TargetReader {
 
     void apply(TableBatch batch);
 
-    /** Whether the table has no row of this source database. It is asked before each write, so it must not scan the table. */
-    boolean isEmpty(ReplicaTable table);
-
     Map<String, KeyEntry> keyEntries(List<String> ids);
 
     /** A page of the entries that may be a table's, that have a spelling and that are older than an event, in the order of their ids. */
