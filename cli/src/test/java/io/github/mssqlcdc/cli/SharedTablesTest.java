@@ -1,12 +1,15 @@
 package io.github.mssqlcdc.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.mssqlcdc.testkit.CdcDatabase;
 import java.sql.SQLException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run of replicate does not undo what another job, or a run that is not remembered, has done to the same tables. */
 @Tag("slow")
@@ -104,6 +107,42 @@ class SharedTablesTest extends Scenario {
         replicate("").expect(0);
         replicate("person orders").expect(0);
         assertThat(people()).doesNotContain("Bob");
+    }
+
+    @Test
+    void olderRememberedSettingsExposeNoExcludedTable() throws SQLException {
+        change("INSERT dbo.orders VALUES (2, N'new')");
+        replicate("* --exclude-tables person").expect(0);
+        // As a restore under the running job leaves the record.
+        execute(
+                duck(),
+                "UPDATE mssql_cdc.records SET content = json_object('database', content ->> 'database',"
+                        + " 'settings', json_object('tables', '*')) WHERE name LIKE 'settings/%'");
+
+        assertThat(replicate("").expect(1).err()).contains("dbo.person would be copied");
+
+        replicate("* --exclude-tables person").expect(0);
+        replicate("").expect(0);
+        assertThatThrownBy(this::people).hasMessageContaining("person");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cdc", "changeTracking"})
+    void aWildcardTakesANewTableWithoutAFlag(String method) throws SQLException {
+        change(
+                "ALTER DATABASE CURRENT SET CHANGE_TRACKING = ON",
+                "ALTER TABLE dbo.orders ENABLE CHANGE_TRACKING",
+                "GRANT VIEW CHANGE TRACKING ON SCHEMA::dbo TO reader",
+                "INSERT dbo.orders VALUES (2, N'new')",
+                "CREATE TABLE dbo.notes (id int PRIMARY KEY)",
+                "INSERT dbo.notes VALUES (7)");
+        replicate("* --capture-method " + method).expect(0);
+        db.enableTable("dbo", "notes");
+        change("ALTER TABLE dbo.notes ENABLE CHANGE_TRACKING");
+
+        replicate("").expect(0);
+
+        assertThat(RememberedSettingsTest.rows(duck(), "dbo.notes")).hasSize(1);
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -130,13 +131,13 @@ final class CheckpointEvidence {
         return run.tables().noneMatch(name::equals) && run.tables().anyMatch(other -> TableList.isSame(other, name));
     }
 
-    /** The tables that a wildcard of the run takes, and that the earlier runs must have left out. For a job without remembered settings. */
-    Stream<Wording> exposedTables() {
+    /** The tables that a wildcard of the run takes, and that the earlier runs must have left out. */
+    Stream<Wording> exposedTables(Predicate<TableName> among) {
         boolean listForgotten = !run.settings().has("tables")
                 && followed.values().stream().allMatch(table -> table.membership() == TableState.Membership.NAMED);
         Set<String> names =
                 followed.values().stream().map(table -> table.name().textOr("")).collect(Collectors.toSet());
-        return run.capturedTables().stream()
+        return run.only(among).capturedTables().stream()
                 .filter(table ->
                         table.byWildcard() && !followed.containsKey(table.id()) && !names.contains(table.name()))
                 .filter(table -> listForgotten || wasCapturedBefore(table))

@@ -56,10 +56,14 @@ public final class SettingsReview {
         own.ifPresent(evidence -> evidence.harms().forEach(harms::add));
         if (earlier.isPresent()) {
             harms.addAll(JobOptions.harmsOf(new SettingsChange(earlier.get().settings(), run)));
+            // A table that the remembered settings take, and that the checkpoint has passed by, shows that they are out
+            // of date.
+            TableList lastTables = earlier.get().settings().tables();
+            own.ifPresent(evidence -> evidence.exposedTables(lastTables::takes).forEach(harms::add));
             earlierSettings.add(Wording.of(
                     "The replica remembers: %s", earlier.get().settings().wording()));
         } else {
-            own.ifPresent(evidence -> evidence.exposedTables().forEach(harms::add));
+            own.ifPresent(evidence -> evidence.exposedTables(table -> true).forEach(harms::add));
         }
         remembered.all().stream()
                 .filter(other -> !other.key().equals(job.key()))
