@@ -32,6 +32,7 @@ import org.apache.camel.processor.SetHeaderProcessor;
 import org.apache.camel.processor.SetPropertyProcessor;
 import org.apache.camel.processor.Splitter;
 import org.apache.camel.processor.errorhandler.RedeliveryErrorHandler;
+import org.apache.camel.support.NormalizedUri;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for {@link UnsafeSteps} in a route, and in those that it reaches through direct:, seda: and Kamelets.
@@ -65,7 +66,12 @@ final class RouteCheck {
     @Nullable
     Replica findReplica(String uri) {
         try {
-            return hasOtherSinks && Endpoints.unwrap(context.getEndpoint(uri)) instanceof Replica replica
+            // Camel would encode a RAW value a second time.
+            NormalizedUri known = NormalizedUri.newNormalizedUri(uri, true);
+            return hasOtherSinks
+                            && Endpoints.unwrap(
+                                            context.getCamelContextExtension().getEndpoint(known))
+                                    instanceof Replica replica
                     ? replica
                     : null;
         } catch (RuntimeCamelException | SetupException gone) {

@@ -75,6 +75,18 @@ class DynamicRouteTest extends Scenario {
     }
 
     @Test
+    void aUriThatCamelHasEncodedLeadsToTheSameReplicaAgain() {
+        String target = REPLICA + "?schema=RAW(my shop)";
+        orders(1);
+        run(Way.TO_D, target);
+        delivered.clear();
+
+        run(Way.TO_D, target);
+
+        assertThat(delivered).isEmpty();
+    }
+
+    @Test
     void aDroppedTableIsCopiedAgainForAProducerTemplate() {
         orders(1, 2);
         run(Way.PRODUCER_TEMPLATE, HISTORY);
