@@ -8,6 +8,9 @@ public interface Replica {
     /** Camel finds the replica again by this URI. */
     String getEndpointUri();
 
+    /** The schema of all its tables; empty if each table keeps the schema that it has in the source. */
+    String schema();
+
     /** Whether the replica writes to this DataSource, and so takes part in a consumer's transaction on it. */
     boolean writesTo(@Nullable Object dataSource);
 

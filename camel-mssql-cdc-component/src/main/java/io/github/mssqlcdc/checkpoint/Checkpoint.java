@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastCommit the newest commit seen; if the server later lacks it, the database was restored
  * @param snapshotRun counts the runs that have delivered snapshot rows, so that no two of those share an id
  * @param cursor of the one table whose snapshot is under way
- * @param replicas null unless the consumer's replicas have been given copies of this checkpoint. Then it has the URIs of those replicas
- *     that a start cannot see in the route
+ * @param replicas the notes on the replicas that have had every change up to here; null if the consumer has never had a replica
  */
 public record Checkpoint(
         Epoch epoch,

@@ -66,7 +66,7 @@ final class CheckpointBytes {
 
     static byte[] tables(Checkpoint checkpoint, CaptureMethods methods) {
         DatabaseIdentity identity = checkpoint.identity();
-        // A URI has no line feed.
+        // An entry has no line feed.
         byte[] replicas = checkpoint.replicas() == null
                 ? null
                 : String.join("\n", checkpoint.replicas()).getBytes(StandardCharsets.UTF_8);

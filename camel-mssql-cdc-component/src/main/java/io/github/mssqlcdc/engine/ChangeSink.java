@@ -22,7 +22,10 @@ public interface ChangeSink {
     @Nullable
     Wording send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints);
 
-    /** The replica of an earlier run, which the start has not seen. Null if the replica is gone, or if no change can get there. */
+    /** The text of the steps that compute their endpoints. It stays the same from run to run while those steps do. */
+    String routing();
+
+    /** The replica of an earlier run, which the start has not seen. Null if the replica is gone. */
     @Nullable
     Replica findReplica(String uri);
 

@@ -17,7 +17,7 @@ final class ReplicaGuard {
     private @Nullable String stored;
     private @Nullable Checkpoint confirmed;
     private boolean hasCopy;
-    private boolean expectsCopy;
+    private Expected expected = Expected.UNKNOWN;
     private volatile boolean checked;
     private volatile boolean behind;
 
@@ -30,9 +30,18 @@ final class ReplicaGuard {
         return link;
     }
 
-    /** An earlier run has given its replicas a copy. So if this replica has no copy, it has gone back to before that run, or is new. */
-    synchronized void expectCopy() {
-        expectsCopy = true;
+    /** What the last run has left in the replica. */
+    enum Expected {
+        /** The checkpoint does not say. */
+        UNKNOWN,
+        /** If the replica has no copy, it has gone back to before that run, or is new. */
+        COPY,
+        /** That run committed the checkpoint with the replica's rows, and left the copy as it was. */
+        STALE_COPY
+    }
+
+    synchronized void expect(Expected left) {
+        expected = left;
     }
 
     /** Stays true until {@link #recovered}. */
@@ -54,9 +63,12 @@ final class ReplicaGuard {
         Checkpoint reached = confirmed == null ? resumedFrom : confirmed;
         stored = contents.checkpoint();
         Checkpoint copy = stored == null ? newestRelative(contents) : copies.read(stored);
+        if (expected == Expected.STALE_COPY && confirmed == null) {
+            copy = reached;
+        }
         behind |= contents.hasLostCommits()
                 || (hasCopy && stored == null)
-                || (copy == null && resumedFrom != null && (expectsCopy || contents.lacksEarlierRuns()));
+                || (copy == null && resumedFrom != null && (expected == Expected.COPY || contents.lacksEarlierRuns()));
         hasCopy |= stored != null;
         checked = true;
         if (copy == null || reached == null) {

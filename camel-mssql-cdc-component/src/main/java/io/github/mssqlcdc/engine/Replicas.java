@@ -41,7 +41,10 @@ public final class Replicas {
     // A replica that is committed with the checkpoint needs no guard. A replica of an earlier run has a guard before it
     // has a link.
     private final Map<Replica, ReplicaGuard> guards = new ConcurrentHashMap<>();
-    private volatile @Nullable List<String> noted;
+    // What the checkpoint that this run began with says of its replicas, and what this run's checkpoints are to say.
+    private @Nullable ReplicaNotes earlier;
+    private volatile @Nullable ReplicaNotes notes;
+    private String routing = "";
     private final Set<Integer> toCopy = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Origin origin;
     private volatile @Nullable Checkpoint resumedFrom;
@@ -54,28 +57,50 @@ public final class Replicas {
 
     /** The route leads to this replica. */
     public void add(Replica replica) {
-        links.computeIfAbsent(replica, first -> {
-            reviews.reset();
-            return replica.writesTo(options.transactedOn())
-                    ? replica.link(true, links.keySet())
-                    : guard(replica).link();
-        });
-    }
-
-    private synchronized ReplicaGuard guard(Replica replica) {
-        if (!guards.containsKey(replica)) {
-            guards.put(replica, new ReplicaGuard(replica.link(false, links.keySet()), options.copies()));
-            Stream<String> unseen = origin == null ? Stream.empty() : Stream.of(replica.getEndpointUri());
-            noted = Stream.concat(Stream.ofNullable(noted).flatMap(List::stream), unseen)
-                    .sorted()
-                    .toList();
+        if (!links.containsKey(replica)) {
+            link(replica);
         }
-        return Objects.requireNonNull(guards.get(replica));
     }
 
-    /** Notes the replicas in a checkpoint that is to be saved, so that the next start knows which of them must have a copy. */
+    private synchronized void link(Replica replica) {
+        if (!links.containsKey(replica)) {
+            ReplicaGuard guard = guard(replica);
+            if (origin != null) {
+                note(replica, true);
+            }
+            links.put(replica, guard == null ? replica.link(true, links.keySet()) : guard.link());
+            reviews.reset();
+        }
+    }
+
+    private @Nullable ReplicaGuard guard(Replica replica) {
+        return replica.writesTo(options.transactedOn())
+                ? null
+                : guards.computeIfAbsent(
+                        replica, first -> new ReplicaGuard(replica.link(false, links.keySet()), options.copies()));
+    }
+
+    /** Compares a replica with what the last run has noted of it, and notes it for the next run. */
+    private void note(Replica replica, boolean unseen) {
+        ReplicaGuard guard = guard(replica);
+        boolean hadCopy = earlier != null && earlier.has(replica, false);
+        boolean wasTransacted = earlier != null && earlier.has(replica, true);
+        if (guard != null && wasTransacted && !hadCopy) {
+            guard.expect(ReplicaGuard.Expected.STALE_COPY);
+        } else if (guard != null && earlier != null && (hadCopy || !unseen)) {
+            guard.expect(ReplicaGuard.Expected.COPY);
+        } else if (guard == null && earlier != null && !hadCopy && !wasTransacted) {
+            LOG.warn("The replica was not in the route of the last run. All tables are copied again.");
+            toCopy.addAll(idsOf(Objects.requireNonNull(resumedFrom).tables()));
+        }
+        notes = Objects.requireNonNullElseGet(notes, () -> ReplicaNotes.of(routing))
+                .with(replica, guard == null, unseen);
+    }
+
+    /** Notes the replicas in a checkpoint that is to be saved, unless a table has yet to be copied for them. */
     Checkpoint noteIn(Checkpoint checkpoint) {
-        return checkpoint.withReplicas(noted);
+        ReplicaNotes now = notes;
+        return toCopy.isEmpty() ? checkpoint.withReplicas(now == null ? null : now.entries()) : checkpoint;
     }
 
     public boolean contains(Replica replica) {
@@ -109,16 +134,21 @@ public final class Replicas {
      *
      * @param resumed false if the run has made this checkpoint itself
      */
-    void begin(String database, Checkpoint first, boolean resumed, ChangeSink sink) {
+    synchronized void begin(String database, Checkpoint first, boolean resumed, ChangeSink sink) {
         resumedFrom = resumed ? first : null;
-        see(database, first, Map.of());
-        if (resumed && first.replicas() != null) {
-            first.replicas().stream()
-                    .map(sink::findReplica)
-                    .filter(replica -> replica != null && !replica.writesTo(options.transactedOn()))
-                    .forEach(this::guard);
-            guards.values().forEach(ReplicaGuard::expectCopy);
+        routing = sink.routing();
+        List<String> entries = resumed ? first.replicas() : null;
+        earlier = entries == null ? null : new ReplicaNotes(entries);
+        if (origin == null) {
+            notes = earlier == null ? null : ReplicaNotes.of(routing);
+            links.keySet().forEach(replica -> note(replica, false));
         }
+        if (earlier != null) {
+            earlier.unseen(routing)
+                    .flatMap(uri -> Stream.ofNullable(sink.findReplica(uri)))
+                    .forEach(replica -> note(replica, true));
+        }
+        see(database, first, Map.of());
     }
 
     private void see(String database, Checkpoint checkpoint, Map<Integer, TableSchema> tables) {

@@ -45,6 +45,7 @@ public final class ExchangeSender implements ChangeSink {
     private final Replicas replicas;
     private final @Nullable ExceptionHandler ownHandler;
     private final ExceptionHandler camelLog;
+    private String routing = "";
     // The first change of that group. Groups have no lanes, so one thread uses it.
     private @Nullable Change failedWithUnknownParts;
 
@@ -85,6 +86,7 @@ public final class ExchangeSender implements ChangeSink {
         if (refusal != null) {
             throw new SetupException(refusal);
         }
+        routing = check.routing();
     }
 
     /** Writes the JSON of single changes for as long as the delivering thread is busy, so that neither thread waits. */
@@ -104,6 +106,11 @@ public final class ExchangeSender implements ChangeSink {
             }
         }
         return prepared;
+    }
+
+    @Override
+    public String routing() {
+        return routing;
     }
 
     @Override

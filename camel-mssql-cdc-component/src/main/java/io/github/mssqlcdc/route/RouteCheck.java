@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Channel;
@@ -46,6 +47,7 @@ final class RouteCheck {
     private final CamelContext context;
     private final boolean transacted;
     private final Replicas replicas;
+    private final Set<String> dynamicTargets = new ConcurrentSkipListSet<>();
     private volatile boolean hasOtherSinks;
     private final Map<Route, Optional<String>> ofChanges = new ConcurrentHashMap<>();
     private final Map<Route, Optional<String>> ofGroups = new ConcurrentHashMap<>();
@@ -62,16 +64,18 @@ final class RouteCheck {
         return !hasOtherSinks && !replicas.links().isEmpty();
     }
 
-    /** Null if the endpoint is gone, or if the routes have no step that could send a change there unseen. */
+    /** The expressions of the steps that compute their endpoints, in the routes that have been checked. */
+    String routing() {
+        return String.join("\n", dynamicTargets);
+    }
+
+    /** Null if the endpoint is gone. */
     @Nullable
     Replica findReplica(String uri) {
         try {
             // Camel would encode a RAW value a second time.
             NormalizedUri known = NormalizedUri.newNormalizedUri(uri, true);
-            return hasOtherSinks
-                            && Endpoints.unwrap(
-                                            context.getCamelContextExtension().getEndpoint(known))
-                                    instanceof Replica replica
+            return Endpoints.unwrap(context.getCamelContextExtension().getEndpoint(known)) instanceof Replica replica
                     ? replica
                     : null;
         } catch (RuntimeCamelException | SetupException gone) {
@@ -162,6 +166,7 @@ final class RouteCheck {
                     replicas.add(replica);
                 }
             }
+            Optional.ofNullable(targets(step)).ifPresent(dynamicTargets::add);
             if (mayKeepChanges(step)) {
                 hasOtherSinks = true;
             }

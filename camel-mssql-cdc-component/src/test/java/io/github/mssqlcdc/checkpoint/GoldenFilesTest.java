@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class GoldenFilesTest {
     private static final Path GOLDEN = Path.of("src/test/resources/checkpoints");
     private static final Checkpoint STATE = Checkpoints.streaming(1, 3)
-            .withReplicas(List.of("mssql-cdc-replica://lager?schema=b%C3%BCro", "mssql-cdc-replica://warehouse"))
+            .withReplicas(List.of("copy 0", "routing 5f3a", "uri mssql-cdc-replica://lager?schema=büro"))
             .withTables(Stream.concat(
                             Checkpoints.streaming(1, 3).tables().stream(),
                             Stream.of(new TableState(

@@ -123,6 +123,11 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Re
     }
 
     @Override
+    public String schema() {
+        return Objects.requireNonNullElse(configuration.getSchema(), "");
+    }
+
+    @Override
     public synchronized boolean writesTo(@Nullable Object other) {
         target();
         return Objects.equals(dataSource, other);

@@ -66,7 +66,10 @@ class LostTableTest extends Scenario {
         dropReplicaOf("orders");
         db.execute("UPDATE dbo.orders SET note = N'paid' WHERE id = 1");
         eventually(() -> assertEqualToSource("id, note", "orders"));
-        assertThat(versions()).containsExactly("1 new false", "1 paid true", "2 new true", "3 new true");
+        // If the copy overtakes the update, each of them makes a version.
+        assertThat(versions())
+                .filteredOn(version -> !version.equals("1 paid false"))
+                .containsExactly("1 new false", "1 paid true", "2 new true", "3 new true");
     }
 
     @Tag("slow")
@@ -130,5 +133,19 @@ class LostTableTest extends Scenario {
         eventually(() -> execute("TRUNCATE dbo.orders"));
         db.execute("UPDATE dbo.orders SET note = N'paid' WHERE id = 1");
         eventually(() -> assertEqualToSource("id, note", "orders"));
+    }
+
+    @Tag("slow")
+    @Test
+    void soIsATableWhoseLastChangeWasADelete() {
+        orders(1, 2, 3);
+        run(JOB, HISTORY);
+        db.execute("DELETE dbo.orders WHERE id = 2");
+        run(JOB, HISTORY);
+        execute("TRUNCATE dbo.orders");
+
+        run(JOB, HISTORY);
+
+        assertThat(orderRows()).containsExactly("1 new", "3 new");
     }
 }

@@ -62,9 +62,7 @@ final class TableWriter {
         }
         List<Event> events = Positions.unwritten(position, all);
         boolean hasRows = position.hasRows();
-        if (hasRows
-                && open.state().copy() != TableState.Copy.NEEDED
-                && !target.hasRows(table.ownRows(), definer.primaryKeyOf(open))) {
+        if (hasRows && open.state().copy() != TableState.Copy.NEEDED && !hasRows(table)) {
             // Someone has emptied the table, and this write would hide that.
             open.update(open.state().withCopy(TableState.Copy.NEEDED));
         }
@@ -77,7 +75,7 @@ final class TableWriter {
         advance(events, ordered, hasRows);
     }
 
-    /** Returns whether the table is sure to have a row afterwards. */
+    /** Returns whether the table has a row afterwards. */
     private boolean apply(ReplicaTable table, List<Write> writes, boolean snapshot) {
         List<List<Write>> byKey = Writes.byKey(writes, layout.softDelete());
         Versions versions =
@@ -94,7 +92,11 @@ final class TableWriter {
                             .map(Write::key)
                             .toList());
         }
-        return !batch.upserts().isEmpty();
+        return !batch.upserts().isEmpty() || hasRows(table);
+    }
+
+    private boolean hasRows(ReplicaTable table) {
+        return target.hasRows(table.ownRows(), definer.primaryKeyOf(open));
     }
 
     @SuppressWarnings("ArrayEquals") // A row that the route has left alone is the same array.
