@@ -21,6 +21,11 @@ public record AnnouncingStore(CheckpointStore store, Consumer<Checkpoint> before
     }
 
     @Override
+    public boolean wasLost() {
+        return store.wasLost();
+    }
+
+    @Override
     public Checkpoint takeOver(Checkpoint loaded) {
         return store.takeOver(loaded);
     }

@@ -8,6 +8,11 @@ public interface CheckpointStore extends AutoCloseable {
     @Nullable
     Checkpoint load();
 
+    /** Whether a store that has just loaded no checkpoint shows that it once had one. */
+    default boolean wasLost() {
+        return false;
+    }
+
     /** Makes the checkpoint this consumer's, and returns it. That is the given checkpoint, unless another has been saved since. */
     default Checkpoint takeOver(Checkpoint loaded) {
         save(loaded);

@@ -72,6 +72,11 @@ public final class Checkpointer {
         return loaded;
     }
 
+    /** Whether the store, which has just loaded no checkpoint, shows that an earlier run had one. */
+    public synchronized boolean wasLost() {
+        return inStore(store::wasLost);
+    }
+
     /** Whether the store has held a checkpoint at any time in this run. */
     public boolean hasHadCheckpoint() {
         return first != null;

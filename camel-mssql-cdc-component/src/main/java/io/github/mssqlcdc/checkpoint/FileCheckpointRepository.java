@@ -45,6 +45,10 @@ public final class FileCheckpointRepository extends ServiceSupport implements Re
         return open;
     }
 
+    boolean hasLost(String key) {
+        return keys().hasLost(key);
+    }
+
     @Override
     public @Nullable String find(String key) {
         return keys().read().get(key);

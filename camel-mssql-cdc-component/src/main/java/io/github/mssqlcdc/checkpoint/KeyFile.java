@@ -17,8 +17,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** A file of keys and their texts, locked against other processes and replaced atomically. */
 final class KeyFile {
@@ -30,10 +32,10 @@ final class KeyFile {
     private static final Map<Path, KeyFile> OPEN = new HashMap<>();
 
     private final Path file;
-    private final FileChannel lock;
+    private final LockFile lock;
     private int users;
 
-    private KeyFile(Path file, FileChannel lock) {
+    private KeyFile(Path file, LockFile lock) {
         this.file = file;
         this.lock = lock;
     }
@@ -44,7 +46,7 @@ final class KeyFile {
                 Path file = realPath(path);
                 KeyFile keys = OPEN.get(file);
                 if (keys == null) {
-                    keys = new KeyFile(file, lock(file));
+                    keys = new KeyFile(file, new LockFile(file));
                     OPEN.put(file, keys);
                 }
                 keys.users++;
@@ -67,21 +69,6 @@ final class KeyFile {
         return Files.exists(path) ? path.toRealPath() : directory.toRealPath().resolve(path.getFileName());
     }
 
-    private static FileChannel lock(Path file) throws IOException {
-        FileChannel channel =
-                FileChannel.open(sibling(file, ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        if (channel.tryLock() == null) {
-            channel.close();
-            throw new SetupException("Another process is using the checkpoint file " + file
-                    + ". Stop it, or give each consumer a file of its own.");
-        }
-        return channel;
-    }
-
-    private static Path sibling(Path file, String suffix) {
-        return file.resolveSibling(file.getFileName() + suffix);
-    }
-
     void release() {
         synchronized (OPEN) {
             if (--users == 0) {
@@ -93,6 +80,11 @@ final class KeyFile {
                 }
             }
         }
+    }
+
+    /** Whether a text was saved under this key, and has gone without being removed. */
+    synchronized boolean hasLost(String key) {
+        return lock.lists(key) && !read().containsKey(key);
     }
 
     synchronized Map<String, String> read() {
@@ -131,6 +123,7 @@ final class KeyFile {
     /** Lets a function change the entries, and writes them if it returns true. */
     synchronized boolean update(Predicate<Map<String, String>> change) {
         Map<String, String> entries = read();
+        Set<String> before = withText(entries);
         if (!change.test(entries)) {
             return false;
         }
@@ -142,10 +135,18 @@ final class KeyFile {
         requireWithinLimit(file, text.length());
         try {
             write(text.toString());
+            lock.update(withText(entries), before);
         } catch (IOException e) {
             throw new UnavailableException("Cannot write the checkpoint file " + file + ": " + e, e);
         }
         return true;
+    }
+
+    private static Set<String> withText(Map<String, String> entries) {
+        return entries.entrySet().stream()
+                .filter(entry -> !entry.getValue().isEmpty())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 
     private static void requireWithinLimit(Path file, long bytes) {
@@ -161,7 +162,7 @@ final class KeyFile {
     }
 
     private void write(String text) throws IOException {
-        Path temporary = sibling(file, ".tmp");
+        Path temporary = file.resolveSibling(file.getFileName() + ".tmp");
         Files.writeString(
                 temporary,
                 text,

@@ -69,6 +69,11 @@ final class RecordStore implements CheckpointStore {
         return stored == null ? null : read(stored).checkpoint();
     }
 
+    @Override
+    public boolean wasLost() {
+        return repository instanceof FileCheckpointRepository file && file.hasLost(name);
+    }
+
     /** In one step, because a consumer that saves all the time would always get between a read and a write. */
     @Override
     public Checkpoint takeOver(Checkpoint loaded) {

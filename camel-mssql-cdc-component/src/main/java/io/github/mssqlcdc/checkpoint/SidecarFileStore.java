@@ -35,6 +35,11 @@ final class SidecarFileStore implements CheckpointStore {
     }
 
     @Override
+    public boolean wasLost() {
+        return sidecar.wasLost();
+    }
+
+    @Override
     public Checkpoint takeOver(Checkpoint loaded) {
         Checkpoint checkpoint = sidecar.takeOver(loaded);
         mark();

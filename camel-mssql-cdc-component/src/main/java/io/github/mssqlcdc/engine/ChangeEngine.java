@@ -7,6 +7,7 @@ import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.Checkpointer;
+import io.github.mssqlcdc.checkpoint.TableState;
 import io.github.mssqlcdc.monitor.Status;
 import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.source.FirstCheckpoint;
@@ -125,7 +126,8 @@ public final class ChangeEngine implements AutoCloseable {
             throw e;
         }
         parts.metrics().reached(start.time());
-        Checkpoint from = checkpointer.takeOver(start.checkpoint());
+        Checkpoint from = checkpointer.takeOver(
+                saved == null && checkpointer.wasLost() ? afterLoss(start.checkpoint()) : start.checkpoint());
         parts.replicas().begin(start.database(), from, saved != null, parts.sink());
         LOG.info(
                 "Reading {}; {} {}{}.{}",
@@ -135,6 +137,16 @@ public final class ChangeEngine implements AutoCloseable {
                 from.awaitsSnapshot() ? ", with a snapshot" : "",
                 (" " + parts.source().blindSpot()).stripTrailing());
         return from;
+    }
+
+    /** A sink may still have rows that were deleted since the lost checkpoint. Only markers let the sink find them. */
+    private static Checkpoint afterLoss(Checkpoint first) {
+        LOG.warn(
+                "The checkpoint is gone, but its lock file shows that an earlier run had one. {} To start afresh on purpose, delete the .lock file together with the checkpoint file.",
+                first.awaitsSnapshot()
+                        ? "The tables are copied again between markers, so that a sink can remove the rows that were deleted meanwhile."
+                        : Wording.of("The consumer begins at {startFrom}, so changes may be missing or repeated."));
+        return first.withSnapshot(TableState::awaitsSnapshot, TableState.PendingSnapshot.REPEAT);
     }
 
     /** Delivers what there is, up to the limit, and returns how many Exchanges that was. Throws what is worth reporting. */

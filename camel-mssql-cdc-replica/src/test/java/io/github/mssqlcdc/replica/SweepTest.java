@@ -28,6 +28,7 @@ class SweepTest extends Scenario {
 
     private void loseCheckpoint() throws IOException {
         Files.delete(checkpoint());
+        Files.delete(checkpoint().resolveSibling(checkpoint().getFileName() + ".lock"));
     }
 
     @ParameterizedTest

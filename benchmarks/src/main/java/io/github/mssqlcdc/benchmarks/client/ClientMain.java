@@ -33,6 +33,7 @@ public final class ClientMain {
                 Processor sink = ComponentRoute.sink(tally);
                 for (int round = 0; round < Math.max(1, job.rounds()); round++) {
                     Files.deleteIfExists(Path.of("checkpoint"));
+                    Files.deleteIfExists(Path.of("checkpoint.lock"));
                     route(
                             ComponentRoute.uri(url, job),
                             job.reader() == Job.Reader.COMPONENT ? sink : readingHeaders(sink),
