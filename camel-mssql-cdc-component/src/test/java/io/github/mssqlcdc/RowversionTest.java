@@ -202,4 +202,39 @@ class RowversionTest extends Scenario {
         soon().untilAsserted(
                         () -> assertThat(events()).extracting(Received::brief).contains("SNAPSHOT 2"));
     }
+
+    @Test
+    void noPolicyIsLookedForWhileEveryRowversionHasArrived() {
+        versioned("scan");
+        db.execute(
+                "CREATE LOGIN reader WITH PASSWORD = 'Reader-1'",
+                "CREATE USER reader FOR LOGIN reader",
+                "GRANT SELECT ON SCHEMA::dbo TO reader");
+        start("parcel,scan" + METHOD + "&startFrom=latest&jdbcUrl=RAW(" + db.jdbcUrl()
+                + ";user=reader;password=Reader-1)");
+        awaitLooks();
+        long atStart = sent("DBCC");
+
+        insert(1, 2);
+        expect("UPDATE 1", "UPDATE 2");
+        awaitLooks();
+        assertThat(sent("DBCC")).isPositive().isEqualTo(atStart);
+
+        // The first of this row's two rowversions is never read, just as if a policy had hidden it.
+        db.transaction("INSERT dbo.parcel (id) VALUES (3)", "UPDATE dbo.parcel SET label = N'a' WHERE id = 3");
+        awaitEvents(3);
+        awaitLooks();
+        assertThat(sent("DBCC")).isEqualTo(atStart + 2);
+    }
+
+    private long sent(String text) {
+        return SentStatements.of(db.simulator()).stream()
+                .filter(sql -> sql.contains(text))
+                .count();
+    }
+
+    private void awaitLooks() {
+        long target = sent("database_recovery_status") + 3;
+        soon().until(() -> sent("database_recovery_status") >= target);
+    }
 }

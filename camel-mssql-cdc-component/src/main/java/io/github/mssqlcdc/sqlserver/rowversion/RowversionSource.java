@@ -25,14 +25,17 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
     private static final Duration STALLED_AFTER = Duration.ofMinutes(10);
     private static final int POLICY_CHECKS_PER_LOOK = 20;
 
+    private final SeenRowversions seen;
     private final Clock clock;
     private long active;
     private boolean held;
     private long heldSince;
     private int nextPolicyCheck;
+    private int policyChecksDue;
 
-    RowversionSource(Session session, SourceOptions options, Clock clock) {
-        super(session, new VersionedTables(session), options, true, clock);
+    RowversionSource(Session session, SeenRowversions seen, SourceOptions options, Clock clock) {
+        super(session, new VersionedTables(session, seen), options, true, clock);
+        this.seen = seen;
         this.clock = clock;
     }
 
@@ -113,7 +116,11 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
     @Override
     public CaptureStatus observe(Checkpoint checkpoint, Position newest, @Nullable Catalog catalog) {
         if (catalog != null) {
-            checkPolicies(catalog.instances().toList());
+            List<CaptureInstance> tables = catalog.instances().toList();
+            if (seen.passTo(RowversionPosition.valueOf(checkpoint.position()))) {
+                policyChecksDue = tables.size();
+            }
+            checkPolicies(tables);
         }
         return new CaptureStatus(
                 null,
@@ -127,7 +134,7 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
 
     /** A security policy can come without any change to its table. The tables take turns, and one that fails stays next. */
     private void checkPolicies(List<CaptureInstance> tables) {
-        for (int i = 0; i < Math.min(tables.size(), POLICY_CHECKS_PER_LOOK); i++) {
+        for (int i = 0; i < Math.min(tables.size(), POLICY_CHECKS_PER_LOOK) && policyChecksDue > 0; i++) {
             SourceTable table = ((VersionedTable) tables.get(nextPolicyCheck % tables.size())).table();
             String hidden = table.whyRowsMayBeHidden();
             if (hidden != null) {
@@ -135,6 +142,7 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
                         Wording.plain(hidden), Set.of(table.schema().objectId()));
             }
             nextPolicyCheck = (nextPolicyCheck + 1) % tables.size();
+            policyChecksDue--;
         }
     }
 }

@@ -62,6 +62,6 @@ public final class RowversionStrategy implements CaptureStrategy {
                 options.serverTimeZone().isBlank()
                         ? Wording.EMPTY
                         : Wording.of("{serverTimeZone} (there are no commit times)"));
-        return new RowversionSource(new Session(options.dataSource()), options, clock);
+        return new RowversionSource(new Session(options.dataSource()), new SeenRowversions(), options, clock);
     }
 }

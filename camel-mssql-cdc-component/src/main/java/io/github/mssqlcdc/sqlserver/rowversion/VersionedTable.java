@@ -22,7 +22,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one table along the index on its rowversion column. A row that is written meanwhile moves above the bound, and is read later. */
-record VersionedTable(Session session, String identity, SourceTable table, TableColumn column, PageBudget budget)
+record VersionedTable(
+        Session session,
+        String identity,
+        SourceTable table,
+        TableColumn column,
+        PageBudget budget,
+        SeenRowversions seen)
         implements TableInstance {
     /** Nothing is ever cleaned up. */
     @Override
@@ -108,6 +114,7 @@ record VersionedTable(Session session, String identity, SourceTable table, Table
                 throw shared();
             }
             after = value;
+            source.seen.add(value);
             @Nullable Object[] values = decoder.read(row, 2);
             rows.add(new ChangeRow(
                     source.schema(),

@@ -43,6 +43,7 @@ final class VersionedTables implements InstanceCatalog<VersionedTables.Definitio
             WHERE i.object_id IN (%s) AND ic.key_ordinal = 1 AND i.is_disabled = 0 AND i.has_filter = 0""";
 
     private final Session session;
+    private final SeenRowversions seen;
 
     /** A table, and the id of its rowversion column. */
     record Definition(CapturedTable table, int columnId) implements InstanceDefinition {
@@ -52,8 +53,9 @@ final class VersionedTables implements InstanceCatalog<VersionedTables.Definitio
         }
     }
 
-    VersionedTables(Session session) {
+    VersionedTables(Session session, SeenRowversions seen) {
         this.session = session;
+        this.seen = seen;
     }
 
     @Override
@@ -147,7 +149,7 @@ final class VersionedTables implements InstanceCatalog<VersionedTables.Definitio
             return null;
         }
         VersionedTable versioned =
-                new VersionedTable(session, definition.name(), table, column, new PageBudget(table.columns()));
+                new VersionedTable(session, definition.name(), table, column, new PageBudget(table.columns()), seen);
         return lowWater -> versioned;
     }
 }
