@@ -6,6 +6,7 @@ import io.github.mssqlcdc.checkpoint.AnnouncingStore;
 import io.github.mssqlcdc.checkpoint.Checkpointer;
 import io.github.mssqlcdc.engine.ChangeEngine;
 import io.github.mssqlcdc.engine.EngineParts;
+import io.github.mssqlcdc.engine.EngineStatus;
 import io.github.mssqlcdc.engine.OperatorCommand;
 import io.github.mssqlcdc.engine.Replicas;
 import io.github.mssqlcdc.monitor.ConsumerMetrics;
@@ -15,6 +16,7 @@ import io.github.mssqlcdc.monitor.StatusHealthCheck;
 import io.github.mssqlcdc.route.CallingRoute;
 import io.github.mssqlcdc.route.ExchangeSender;
 import io.github.mssqlcdc.route.JobStopper;
+import io.github.mssqlcdc.route.LeaderRoute;
 import io.github.mssqlcdc.route.SendOptions;
 import io.github.mssqlcdc.sqlserver.ServerErrors;
 import io.github.mssqlcdc.support.Clock;
@@ -44,6 +46,8 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     private final ExceptionHandler defaultExceptionHandler = getExceptionHandler();
 
     private volatile @Nullable ChangeEngine engine;
+    // Under master: the polls make the engine, and this has their failures. Otherwise, and after a stop, it is null.
+    private volatile @Nullable EngineStatus leaderStart;
     private volatile Status stopped = stopped();
     private volatile @Nullable MonitorRegistration registration;
     private volatile @Nullable Route caller;
@@ -71,7 +75,8 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
 
     Status status() {
         ChangeEngine running = engine;
-        return running == null ? stopped : running.status();
+        EngineStatus failed = leaderStart;
+        return running != null ? running.status() : failed != null ? failed.current() : stopped;
     }
 
     private static Status stopped() {
@@ -109,12 +114,16 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         if (own != null && CallingRoute.holdsBack(own)) {
             return;
         }
-        ChangeEngine starting = newEngine(context);
-        engine = starting;
         jobStopper.reset();
         boolean started = false;
         try {
-            starting.start(this::routeName);
+            if (LeaderRoute.of(context, getProcessor()).isPresent()) {
+                leaderStart = new EngineStatus(metrics, clock);
+            } else {
+                ChangeEngine starting = newEngine(context);
+                engine = starting;
+                starting.start(this::routeName);
+            }
             publish();
             super.doStart();
             started = true;
@@ -124,6 +133,24 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
             }
         }
         forceConsumerAsReady();
+    }
+
+    /** Does not wait for the server, so a stop never waits for it. Throws what is worth reporting. */
+    private synchronized void startAsLeader() {
+        EngineStatus attempts = leaderStart;
+        if (attempts == null || !attempts.isDue()) {
+            return;
+        }
+        try {
+            ChangeEngine starting = newEngine(getEndpoint().getCamelContext());
+            engine = starting;
+            starting.startUnconnected(this::routeName);
+        } catch (RuntimeException e) {
+            RuntimeException report = attempts.failed(e);
+            if (report != null) {
+                throw report;
+            }
+        }
     }
 
     private ChangeEngine newEngine(CamelContext context) {
@@ -166,7 +193,7 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         CamelContext context = getEndpoint().getCamelContext();
         Route own = context.getRoute(getRouteId());
         Route known = own == null ? null : CallingRoute.of(own);
-        if (engine == null || registration != null || (own != null && known == null)) {
+        if ((engine == null && leaderStart == null) || registration != null || (own != null && known == null)) {
             return;
         }
         caller = known;
@@ -207,6 +234,9 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
 
     @Override
     protected int poll() throws JMException {
+        if (engine == null) {
+            startAsLeader();
+        }
         ChangeEngine running = engine;
         if (running == null || jobStopper.isUnderWay()) {
             return 0;
@@ -254,8 +284,13 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     }
 
     private void stopEngine() {
+        synchronized (this) {
+            // No poll makes an engine after this.
+            leaderStart = null;
+        }
         ChangeEngine running = engine;
         if (running == null) {
+            withdraw();
             return;
         }
         stopped = stopped();

@@ -2,6 +2,7 @@ package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.options.Durations;
+import io.github.mssqlcdc.route.LeaderRoute;
 import io.github.mssqlcdc.route.PollScheduler;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Category;
@@ -9,6 +10,7 @@ import org.apache.camel.Consumer;
 import org.apache.camel.PollingConsumer;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
+import org.apache.camel.Route;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriPath;
@@ -88,6 +90,15 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
+        try {
+            return newConsumer(processor);
+        } catch (SetupException e) {
+            Route leader = LeaderRoute.of(getCamelContext(), processor).orElseThrow(() -> e);
+            return new RefusedLeader(this, processor, leader.getId(), e);
+        }
+    }
+
+    private Consumer newConsumer(Processor processor) throws Exception {
         requireUsable();
         MssqlCdcConsumer consumer = new MssqlCdcConsumer(
                 this, processor, EndpointSettings.of(getCamelContext(), tables, configuration, delayText == null));

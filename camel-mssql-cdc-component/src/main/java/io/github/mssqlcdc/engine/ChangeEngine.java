@@ -66,8 +66,7 @@ public final class ChangeEngine implements AutoCloseable {
 
     /** Throws if something is configured wrongly. A server that is merely away is left for the polls to reach. */
     public void start(Supplier<String> routeId) throws InterruptedException {
-        ReadingHeap.join(parts.source());
-        parts.metrics().follow(checkpointer::done, checkpointer::unsavedFor);
+        startUnconnected(routeId);
         try {
             awaitConnection(state::isOpen);
             status.working(null, null);
@@ -80,6 +79,12 @@ public final class ChangeEngine implements AutoCloseable {
             status.failed(e);
             LOG.warn("The consumer starts, and keeps trying to connect. {}", e.getMessage());
         }
+    }
+
+    /** Leaves the first connection to the polls. They keep trying, also if something is configured wrongly. */
+    public void startUnconnected(Supplier<String> routeId) {
+        ReadingHeap.JVM.join(parts.source());
+        parts.metrics().follow(checkpointer::done, checkpointer::unsavedFor);
         if (!checkpointer.interval().isZero()) {
             repeat("MssqlCdcCheckpoint", checkpointer.interval(), checkpointer::saveIfMoved);
         }
@@ -279,6 +284,7 @@ public final class ChangeEngine implements AutoCloseable {
         loop = null;
         if (dropped != null) {
             dropped.close();
+            ReadingHeap.JVM.shareOf(parts.source()).clear();
         }
     }
 
@@ -408,7 +414,7 @@ public final class ChangeEngine implements AutoCloseable {
             }
             checkpointer.close();
         } finally {
-            ReadingHeap.leave(parts.source());
+            ReadingHeap.JVM.leave(parts.source());
             parts.source().close();
             timers.forEach(RepeatingThread::stop);
             sourceThread.close();

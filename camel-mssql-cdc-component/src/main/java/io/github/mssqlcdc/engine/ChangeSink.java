@@ -32,7 +32,8 @@ public interface ChangeSink {
     /**
      * Does on the reading thread what it can ahead of time for a page's batches, and returns them.
      *
+     * @param mostCharacters how much text it may add to the page
      * @param awaited whether delivery waits for this page, and so has time to do the rest itself
      */
-    List<ChangeBatch> prepare(List<ChangeBatch> page, BooleanSupplier awaited);
+    List<ChangeBatch> prepare(List<ChangeBatch> page, long mostCharacters, BooleanSupplier awaited);
 }

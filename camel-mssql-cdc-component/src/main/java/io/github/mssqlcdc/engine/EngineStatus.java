@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps the engine's status, and spaces out its attempts after a failure. */
-final class EngineStatus {
+public final class EngineStatus {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeEngine.class);
 
     private final ConsumerMetrics metrics;
@@ -25,13 +25,13 @@ final class EngineStatus {
     private final Throttle reports;
     private volatile Status status = Status.of(Status.Activity.STARTING, "Not connected yet");
 
-    EngineStatus(ConsumerMetrics metrics, Clock clock) {
+    public EngineStatus(ConsumerMetrics metrics, Clock clock) {
         this.metrics = metrics;
         this.backoff = new Backoff(clock);
         this.reports = Throttle.oncePerMinute(clock);
     }
 
-    Status current() {
+    public Status current() {
         return status;
     }
 
@@ -40,13 +40,12 @@ final class EngineStatus {
         return status.activity() == Status.Activity.GAP || status.activity() == Status.Activity.HALTED;
     }
 
-    boolean isDue() {
+    public boolean isDue() {
         return !isHalted() && backoff.isDue();
     }
 
     /** Returns what to report: a halt always, another failure once a minute, and otherwise null. */
-    @Nullable
-    RuntimeException failed(Throwable failure) {
+    public @Nullable RuntimeException failed(Throwable failure) {
         backoff.fail();
         Status.Activity activity = activityAfter(failure);
         RuntimeException report =

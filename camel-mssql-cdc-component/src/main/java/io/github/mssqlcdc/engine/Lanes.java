@@ -1,6 +1,8 @@
 package io.github.mssqlcdc.engine;
 
 import io.github.mssqlcdc.source.ChangeBatch;
+import io.github.mssqlcdc.source.HeapShare;
+import io.github.mssqlcdc.source.ReadingHeap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * key holds up no other until the window is full.
  */
 final class Lanes {
-    private static final long WINDOW_BYTES = 8L << 20;
     private static final long OFFER_WAIT_MILLIS = 100;
     private static final long RETRY_WAIT_MILLIS = 20;
     private static final long[] NO_HASHES = {};
@@ -26,6 +27,7 @@ final class Lanes {
     private final BatchSender sender;
     private final RunState state;
     private final Consumer<ChangeBatch> onDone;
+    private final HeapShare heap;
     private final KeyHasher hasher = new KeyHasher();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
@@ -43,6 +45,7 @@ final class Lanes {
         this.sender = sender;
         this.state = state;
         this.onDone = onDone;
+        this.heap = ReadingHeap.JVM.shareOf(parts.source());
     }
 
     /** Takes a batch, or returns false after a short wait for room. For the polling thread. */
@@ -51,7 +54,7 @@ final class Lanes {
         long[] hashes = batch.changes().isEmpty()
                 ? NO_HASHES
                 : hasher.hashes(batch.last().row());
-        if (!awaitAtMost(hasher.needsBarrier() ? 0 : WINDOW_BYTES)) {
+        if (!awaitAtMost(hasher.needsBarrier() ? 0 : heap.allowance().gatheredBytes())) {
             return false;
         }
         hasher.barrierPassed();
@@ -99,6 +102,7 @@ final class Lanes {
             if (!sender.isClosed() && failure == null && schedule.collect(onDone)) {
                 progress.signal();
             }
+            heap.holdInLanes(sender.isClosed() ? 0 : schedule.bytes());
             work.signal();
         } finally {
             lock.unlock();

@@ -14,7 +14,9 @@ import io.github.mssqlcdc.format.Bodies;
 import io.github.mssqlcdc.format.DebeziumBodies;
 import io.github.mssqlcdc.format.EnvelopeWriter;
 import io.github.mssqlcdc.source.ChangeBatch;
+import io.github.mssqlcdc.support.Clock;
 import io.github.mssqlcdc.support.Savepoints;
+import io.github.mssqlcdc.support.Throttle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -32,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a batch through the route as one Exchange, and waits until the route has finished with it and all its copies. */
 public final class ExchangeSender implements ChangeSink {
-    private static final long MOST_PREPARED = Runtime.getRuntime().maxMemory() / 128;
     private static final long LARGE_ROW = 16 << 10;
 
     private final DefaultConsumer consumer;
@@ -45,6 +46,7 @@ public final class ExchangeSender implements ChangeSink {
     private final Replicas replicas;
     private final @Nullable ExceptionHandler ownHandler;
     private final ExceptionHandler camelLog;
+    private final Throttle camelLogs = Throttle.oncePerMinute(Clock.SYSTEM);
     private String routing = "";
     // The first change of that group. Groups have no lanes, so one thread uses it.
     private @Nullable Change failedWithUnknownParts;
@@ -91,13 +93,13 @@ public final class ExchangeSender implements ChangeSink {
 
     /** Writes the JSON of single changes for as long as the delivering thread is busy, so that neither thread waits. */
     @Override
-    public List<ChangeBatch> prepare(List<ChangeBatch> page, BooleanSupplier awaited) {
+    public List<ChangeBatch> prepare(List<ChangeBatch> page, long mostCharacters, BooleanSupplier awaited) {
         if (grouped || !(bodies instanceof EnvelopeWriter json)) {
             return page;
         }
         List<ChangeBatch> prepared = new ArrayList<>(page);
         long length = 0;
-        for (int i = 0; i < page.size() && length <= MOST_PREPARED && !awaited.getAsBoolean(); i++) {
+        for (int i = 0; i < page.size() && length <= mostCharacters && !awaited.getAsBoolean(); i++) {
             ChangeBatch batch = page.get(i);
             if (!batch.changes().isEmpty() && batch.last().row().weight() <= LARGE_ROW) {
                 String body = json.of(batch.last());
@@ -217,7 +219,7 @@ public final class ExchangeSender implements ChangeSink {
     private void report(Failure failure, Exchange exchange) {
         // An error handler that has seen the exception has logged it.
         ExceptionHandler handler = ownHandler == null && !failure.seenByErrorHandler() ? camelLog : ownHandler;
-        if (handler != null && failure.exception() != null) {
+        if (handler != null && failure.exception() != null && (ownHandler != null || camelLogs.tryAcquire())) {
             handler.handleException(
                     "The route failed a change, which will be sent again", exchange, failure.exception());
         }

@@ -7,20 +7,21 @@ import io.github.mssqlcdc.checkpoint.Checkpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Packs changes into batches. A group ends at its bound in changes or in bytes, and a marker travels alone. */
 final class BatchBuilder {
-    private static final long GROUP_BYTES = 8L << 20;
-
     private final GroupBy groupBy;
     private final int maxChanges;
+    private final LongSupplier maxBytes;
     private final List<Change> group = new ArrayList<>();
     private List<ChangeBatch> batches = new ArrayList<>();
     private long bytes;
     private @Nullable Checkpoint afterGroup;
 
-    BatchBuilder(ReadOptions options) {
+    BatchBuilder(ReadOptions options, LongSupplier maxBytes) {
+        this.maxBytes = maxBytes;
         this.groupBy = options.groupBy();
         this.maxChanges = options.pageRows();
     }
@@ -34,7 +35,7 @@ final class BatchBuilder {
         afterGroup = after;
         bytes += change.row().weight();
         if (group.size() >= maxChanges
-                || bytes >= GROUP_BYTES
+                || bytes >= maxBytes.getAsLong()
                 || (groupBy == GroupBy.TRANSACTION && change.lastInTransaction())) {
             endGroup();
         }
@@ -58,6 +59,11 @@ final class BatchBuilder {
         List<ChangeBatch> page = batches;
         batches = new ArrayList<>();
         return page;
+    }
+
+    /** The size of the group that waits for the next page. */
+    long openGroupBytes() {
+        return bytes;
     }
 
     private void endGroup() {

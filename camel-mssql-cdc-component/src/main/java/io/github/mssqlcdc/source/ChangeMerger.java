@@ -47,8 +47,10 @@ final class ChangeMerger {
         int maxRows = page.rows();
         List<ChangeRow> rows = new ArrayList<>();
         long readBytes = 0;
+        // Rows that leave the buffer make room in it, so a page must not take a full buffer along.
+        long room = Math.max(page.bytes(), page.bufferBytes() / 2);
         int reads = 0;
-        while (!cursors.isEmpty() && rows.size() < maxRows) {
+        while (!cursors.isEmpty() && rows.size() < maxRows && room > 0) {
             boolean needsRead = cursors.element().isEmpty();
             if (needsRead && (readBytes >= page.bytes() / 2 || reads == READS_PER_PAGE)) {
                 break;
@@ -61,9 +63,12 @@ final class ChangeMerger {
             } else {
                 TableCursor second = cursors.peek();
                 do {
-                    rows.add(first.take());
+                    ChangeRow row = first.take();
+                    rows.add(row);
+                    room -= row.weight();
                 } while (!first.isEmpty()
                         && rows.size() < maxRows
+                        && room > 0
                         && (second == null || second.next().isAfter(first.next())));
             }
             if (first.isEmpty()) {
@@ -93,6 +98,11 @@ final class ChangeMerger {
         Set<Integer> ids = touched;
         touched = new HashSet<>();
         return ids;
+    }
+
+    /** The size of the chunks that are not yet merged to their end. */
+    long bufferedBytes() {
+        return buffered;
     }
 
     boolean isFinished() {

@@ -25,6 +25,7 @@ public final class ChangeReader {
 
     private final Source source;
     private final ReadOptions options;
+    private final HeapShare heap;
     private final ChangeSequencer sequencer;
     private final GapDetector gaps;
     private final SnapshotReader snapshot;
@@ -52,9 +53,10 @@ public final class ChangeReader {
         this.saved = saved;
         this.source = source;
         this.options = options;
-        this.sequencer = new ChangeSequencer(options);
+        this.heap = ReadingHeap.JVM.shareOf(source);
+        this.sequencer = new ChangeSequencer(options, () -> heap.allowance().gatheredBytes());
         this.gaps = new GapDetector(source, options, sequencer);
-        this.snapshot = new SnapshotReader(source, options, sequencer, clock);
+        this.snapshot = new SnapshotReader(source, options, sequencer, heap, clock);
         this.stop = new StopCondition(source, options.stopAt());
         this.rechecks = new Throttle(clock, RECHECK);
         this.checkpoint = checkpoint;
@@ -83,6 +85,16 @@ public final class ChangeReader {
         }
     }
 
+    /** The share whose allowance each page keeps within. */
+    public HeapShare heap() {
+        return heap;
+    }
+
+    /** The size of the rows that have been read, and are in no page yet. */
+    public long keptBytes() {
+        return sequencer.openGroupBytes() + (merger == null ? 0 : merger.bufferedBytes());
+    }
+
     /** Changes come first, and a chunk of a snapshot each time that they are caught up with. Returns whether there is more. */
     private boolean read() {
         if (snapshot.isSpooled()) {
@@ -106,7 +118,7 @@ public final class ChangeReader {
 
     /** Takes a page of changes, and returns whether that finished the merge. */
     private boolean stream(ChangeMerger open, boolean firstPage) {
-        List<ChangeRow> rows = open.take(PageSize.of(options, source.roundTrip(), 1));
+        List<ChangeRow> rows = open.take(PageSize.of(options, source.roundTrip(), 1, heap.allowance()));
         Set<Integer> touched = open.takeTouched();
         // A table that has joined a wildcard may have changes in this range. One that joins after this check cannot.
         if (!mayDeliver(firstPage && catalog().hasWildcard() ? null : touched, open.upTo())) {

@@ -10,6 +10,7 @@ import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +25,14 @@ final class ChangeSequencer {
 
     private record Held(ChangeRow row, Checkpoint after) {}
 
+    /** For a check that adds no rows, and so fills no group. */
     ChangeSequencer(ReadOptions options) {
+        this(options, () -> 0);
+    }
+
+    ChangeSequencer(ReadOptions options, LongSupplier groupBytes) {
         this.options = options;
-        this.batches = new BatchBuilder(options);
+        this.batches = new BatchBuilder(options, groupBytes);
     }
 
     /** Adds the rows that follow a checkpoint, up to one that could not be read whole, and returns the checkpoint after them. */
@@ -125,6 +131,10 @@ final class ChangeSequencer {
             batches.add(new Change(held.after.epoch().text(), 0, held.row, last), held.after);
             held = null;
         }
+    }
+
+    long openGroupBytes() {
+        return batches.openGroupBytes();
     }
 
     /** The batches up to a checkpoint. That checkpoint is among them, unless it would pass a row that must still be held. */

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,8 @@ final class SnapshotReader {
     private final Source source;
     private final ReadOptions options;
     private final ChangeSequencer out;
+    private final HeapShare heap;
+    private final SnapshotConnections connections = new AffordableConnections();
     private final Clock clock;
     private @Nullable Open open;
     private long estimate;
@@ -54,10 +57,11 @@ final class SnapshotReader {
             Chunk<@Nullable Object[]> chunk,
             @Nullable String hiddenRows) {}
 
-    SnapshotReader(Source source, ReadOptions options, ChangeSequencer out, Clock clock) {
+    SnapshotReader(Source source, ReadOptions options, ChangeSequencer out, HeapShare heap, Clock clock) {
         this.source = source;
         this.options = options;
         this.out = out;
+        this.heap = heap;
         this.clock = clock;
     }
 
@@ -89,18 +93,16 @@ final class SnapshotReader {
         long rows = 0;
         long bytes = 0;
         int most = Math.min(pending.size(), TABLES_PER_PAGE);
-        while (page.size() < most && rows < options.pageRows() && bytes < ChunkReader.PAGE_BYTES / 2) {
-            List<TableState> next = pending.subList(
-                    page.size(),
-                    Math.min(most, page.size() + source.snapshotConnections().usable()));
-            List<Fetched> firstChunks = source.snapshotConnections()
-                    .runAll(
-                            next.size(),
-                            i -> fetch(
-                                    next.get(i),
-                                    null,
-                                    catalog.table(next.get(i).id()).instanceAfter(checkpoint.position()),
-                                    i));
+        long enough = Math.min(ChunkReader.PAGE_BYTES, heap.allowance().pageBytes(1)) / 2;
+        while (page.size() < most && rows < options.pageRows() && bytes < enough) {
+            List<TableState> next = pending.subList(page.size(), Math.min(most, page.size() + connections.usable()));
+            List<Fetched> firstChunks = connections.runAll(
+                    next.size(),
+                    i -> fetch(
+                            next.get(i),
+                            null,
+                            catalog.table(next.get(i).id()).instanceAfter(checkpoint.position()),
+                            i));
             for (int connection = 0; connection < firstChunks.size(); connection++) {
                 Fetched fetched = firstChunks.get(connection);
                 // Only the source's own connection goes on with a table.
@@ -130,8 +132,7 @@ final class SnapshotReader {
         try {
             Open known = saved != null && open != null && open.schema.equals(schema) ? open : null;
             TableSnapshot rows = known == null ? begin(instance, connection) : known.rows;
-            PageSize size = PageSize.of(
-                    options, source.roundTrip(), source.snapshotConnections().most());
+            PageSize size = PageSize.of(options, source.roundTrip(), connections.most(), heap.allowance());
             // A table without a key would be read to its end, and then perhaps thrown away.
             boolean leftToOwn = connection > 0 && !rows.isResumable();
             SnapshotCursor cursor = known != null || rows.isResumable() ? saved : null;
@@ -164,8 +165,7 @@ final class SnapshotReader {
 
     private TableSnapshot begin(CaptureInstance instance, int connection) {
         TableSnapshot rows = instance.snapshot(connection);
-        SnapshotConnections connections = source.snapshotConnections();
-        return connection == 0 && connections.most() > 1 && rows.isResumable()
+        return connection == 0 && source.snapshotConnections().most() > 1 && rows.isResumable()
                 ? new RangedSnapshot(connections, instance, rows)
                 : rows;
     }
@@ -225,6 +225,24 @@ final class SnapshotReader {
             open = current.equals(open) ? null : open;
         }
         return checkpoint;
+    }
+
+    /** As many of the source's connections as the present allowance has room for. */
+    private final class AffordableConnections implements SnapshotConnections {
+        @Override
+        public int most() {
+            return heap.allowance().connections(source.snapshotConnections().most());
+        }
+
+        @Override
+        public int usable() {
+            return heap.allowance().connections(source.snapshotConnections().usable());
+        }
+
+        @Override
+        public <T> List<T> runAll(int tasks, IntFunction<T> task) {
+            return source.snapshotConnections().runAll(tasks, task);
+        }
     }
 
     /** What the changes of one chunk share. Their ids sort after the stream's position, and before its next change. */

@@ -32,7 +32,7 @@ class ExchangeSenderTest {
                     new Replicas(null, Clock.SYSTEM),
                     true);
 
-            List<ChangeBatch> prepared = sender.prepare(page, () -> asked.incrementAndGet() > 2);
+            List<ChangeBatch> prepared = sender.prepare(page, Long.MAX_VALUE, () -> asked.incrementAndGet() > 2);
 
             assertThat(prepared)
                     .extracting(ChangeBatch::last)
@@ -41,6 +41,10 @@ class ExchangeSenderTest {
                     .extracting(ChangeBatch::body)
                     .containsExactly(
                             json.of(page.get(0).last()), json.of(page.get(1).last()), null, null);
+            assertThat(sender.prepare(page, 1, () -> false))
+                    .as("with room for one character")
+                    .extracting(ChangeBatch::body)
+                    .containsExactly(json.of(page.get(0).last()), null, null, null);
         }
     }
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** A route cannot show these sizes, because they depend on how quickly the simulator happens to answer. */
 class ChangeMergerTest {
-    private static final PageSize PAGE = new PageSize(100, ChunkReader.PAGE_BYTES, 50);
+    private static final PageSize PAGE = new PageSize(100, ChunkReader.PAGE_BYTES, 50, 16L << 20);
 
     private final Map<CaptureInstance, Position> tables = new LinkedHashMap<>();
 

@@ -2,30 +2,14 @@ package io.github.mssqlcdc.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PageSizeTest {
-    @Test
-    void manyConsumersReadNoMoreAheadThanEachWouldInASmallHeap() {
-        PageSize page = new PageSize(5000, ChunkReader.PAGE_BYTES, 5000);
-        long alone = page.bufferBytes();
-
-        long shared = amongManyConsumers(page::bufferBytes);
-
-        assertThat(shared).isEqualTo(16L << 20).isLessThan(alone);
-        assertThat(page.bufferBytes()).isEqualTo(alone);
-    }
-
     @ParameterizedTest
     @CsvSource({
         "true,    200, 1,  5000,  2500,  4",
@@ -38,7 +22,8 @@ class PageSizeTest {
     })
     void aPageFollowsTheRoundTripUnlessItsSizeWasGiven(
             boolean grows, long micros, int connections, int rows, int sharedRows, long megabytes) {
-        PageSize page = PageSize.of(options(grows), Duration.of(micros, ChronoUnit.MICROS), connections);
+        PageSize page = PageSize.of(
+                options(grows), Duration.of(micros, ChronoUnit.MICROS), connections, new Allowance(1L << 30));
 
         assertThat(page.rows()).isEqualTo(rows);
         assertThat(page.sharedRows()).isEqualTo(sharedRows);
@@ -46,33 +31,14 @@ class PageSizeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 8})
-    void withNoHeapToSpareAllConnectionsTogetherReadOneSmallPage(int connections) {
-        PageSize page = amongManyConsumers(() -> PageSize.of(options(true), Duration.ofMillis(80), connections));
+    @ValueSource(ints = {2, 8})
+    void allConnectionsTogetherReadAQuarterOfTheAllowance(int connections) {
+        PageSize page = PageSize.of(options(true), Duration.ofMillis(80), connections, new Allowance(16L << 20));
 
         assertThat(page.bytes() * connections).isEqualTo(4L << 20);
     }
 
     private static ReadOptions options(boolean pagesGrow) {
         return new ReadOptions(null, null, null, Set.of(), false, false, false, null, 5000, pagesGrow, false);
-    }
-
-    private static <T> T amongManyConsumers(Supplier<T> question) {
-        List<Source> sources =
-                IntStream.range(0, 1000).mapToObj(PageSizeTest::source).toList();
-        sources.forEach(ReadingHeap::join);
-        try {
-            return question.get();
-        } finally {
-            sources.forEach(ReadingHeap::leave);
-        }
-    }
-
-    private static Source source(int number) {
-        return (Source) Proxy.newProxyInstance(
-                Source.class.getClassLoader(),
-                new Class<?>[] {Source.class},
-                (proxy, method, arguments) ->
-                        method.getName().equals("hashCode") ? number : (Object) (proxy == arguments[0]));
     }
 }
