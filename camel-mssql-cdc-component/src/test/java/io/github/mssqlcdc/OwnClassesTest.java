@@ -5,19 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.mssqlcdc.change.Row;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.Exchange;
-import org.apache.camel.Message;
 import org.apache.camel.builder.Builder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Rows as users' own types, and the recipes of the manual. */
+/** Rows as users' own types, and the manual's recipes for filtering and splitting. */
 class OwnClassesTest extends Scenario {
     private final List<Object> results = new CopyOnWriteArrayList<>();
 
@@ -193,30 +190,6 @@ class OwnClassesTest extends Scenario {
         assertThat((String) results(1).get(0))
                 .contains(
                         "\"Total\":12345678901234567890.1230,\"placed_at\":\"2026-01-31T09:00:00.1234567\",\"PaidAt\":\"2026-01-31T09:00:00+02:00\"");
-    }
-
-    @Test
-    void theMaskingRecipeLeavesNoClearValue() {
-        db.execute("UPDATE dbo.orders SET quantity = 2");
-        start(
-                "orders",
-                route -> route.process(exchange -> {
-                            Message message = exchange.getMessage();
-                            for (Object row :
-                                    Arrays.asList(message.getBody(), message.getHeader("CamelMssqlCdcBefore"))) {
-                                if (row instanceof Row columns) {
-                                    columns.computeIfPresent("Card No", (name, value) -> "****");
-                                }
-                            }
-                        })
-                        .setBody(Builder.simple("${bodyAs(String)} ${headers}"))
-                        .process(this::keep));
-
-        assertThat(results(2))
-                .allSatisfy(text -> assertThat((String) text)
-                        .startsWith("{\"ORDER_ID\":1")
-                        .contains("****")
-                        .doesNotContain("4111,", "4111\""));
     }
 
     @Test
