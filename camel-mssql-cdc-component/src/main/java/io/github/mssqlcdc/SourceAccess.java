@@ -2,12 +2,16 @@ package io.github.mssqlcdc;
 
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.CheckpointCopies;
+import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
 import io.github.mssqlcdc.source.EventIds;
 import io.github.mssqlcdc.source.FirstCheckpoint;
 import io.github.mssqlcdc.source.ReadOptions;
 import io.github.mssqlcdc.source.Source;
 import io.github.mssqlcdc.sqlserver.CaptureStrategy;
 import io.github.mssqlcdc.support.Clock;
+import java.util.Collection;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +38,22 @@ public final class SourceAccess implements AutoCloseable {
     /** Does to the source what a consumer does at its start, and throws what a consumer would throw. No checkpoint is written. */
     public FirstCheckpoint begin(@Nullable Checkpoint saved) {
         return FirstCheckpoint.of(source, reading.startFrom(), saved);
+    }
+
+    /**
+     * Keeps out what the endpoint's consumer keeps out. Call it before the first catalog is read.
+     *
+     * @param saved the consumer's checkpoint; null if it cannot be read
+     * @param copies a replica's copies of checkpoints, which stand in for it then
+     */
+    public void resume(@Nullable Checkpoint saved, Collection<String> copies) {
+        DatabaseIdentity present = source.identity();
+        (saved == null ? copies.stream().map(new CheckpointCopies(CaptureMethod.STORED)::read) : Stream.of(saved))
+                .filter(checkpoint -> checkpoint
+                        .identity()
+                        .database()
+                        .matches(present.database().textOr("")))
+                .forEach(source::resume);
     }
 
     ReadOptions reading() {

@@ -69,6 +69,14 @@ public final class StoredCheckpoints {
         return CheckpointLocation.readAll(options, wanted::equals).get(wanted);
     }
 
+    /** Like {@link #saved()}, but null also if the endpoint has neither a checkpoint file nor a checkpoint table. */
+    public @Nullable Checkpoint savedIfReadable() {
+        return CheckpointLocation.given(options.getCheckpointFile()) == null
+                        && CheckpointLocation.given(options.getCheckpointTable()) == null
+                ? null
+                : saved();
+    }
+
     /** The checkpointTable, as its database spells it. */
     public TableName table() {
         return CheckpointLocation.table(options);

@@ -159,10 +159,10 @@ class OddTablesTest extends Scenario {
     }
 
     @Test
-    void aSwapWithAnExcludedTableIsAGapAndTheExcludedNameStaysOut() {
+    void aSwapWithAnExcludedTableThatTheListNamesIsAGapAndTheExcludedNameStaysOut() {
         parcel();
         table("staging", "id int PRIMARY KEY, label nvarchar(40)");
-        start("dbo.*?excludeTables=staging&onGap=skip");
+        start("dbo.*,dbo.parcel?excludeTables=staging&onGap=skip");
         insert(1);
         expect("INSERT 1");
         rename("parcel", "spare");

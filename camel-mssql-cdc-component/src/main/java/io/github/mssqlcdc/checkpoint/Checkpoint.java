@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position every change up to and including it is done
  * @param lastCommit the newest commit seen; if the server later lacks it, the database was restored
+ * @param excludedTables the tables that a wildcard leaves out
  * @param snapshotRun counts the runs that have delivered snapshot rows, so that no two of those share an id
  * @param cursor of the one table whose snapshot is under way
  * @param replicas the notes on the replicas that have had every change up to here; null if the consumer has never had a replica
@@ -23,52 +24,74 @@ public record Checkpoint(
         Position position,
         @Nullable LastCommit lastCommit,
         List<TableState> tables,
+        List<ExcludedTable> excludedTables,
         int snapshotRun,
         @Nullable SnapshotCursor cursor,
         @Nullable List<String> replicas) {
 
     /** A consumer's first checkpoint. */
     public static Checkpoint first(DatabaseIdentity identity, Position position, List<TableState> tables) {
-        return new Checkpoint(Epoch.first(), identity, position, null, tables, 0, null, null);
+        return new Checkpoint(Epoch.first(), identity, position, null, tables, List.of(), 0, null, null);
     }
 
     public Checkpoint at(Position other) {
-        return new Checkpoint(epoch, identity, other, lastCommit, tables, snapshotRun, cursor, replicas);
+        return new Checkpoint(
+                epoch, identity, other, lastCommit, tables, excludedTables, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withEpoch(Epoch other) {
-        return new Checkpoint(other, identity, position, lastCommit, tables, snapshotRun, cursor, replicas);
+        return new Checkpoint(
+                other, identity, position, lastCommit, tables, excludedTables, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withIdentity(DatabaseIdentity other) {
-        return new Checkpoint(epoch, other, position, lastCommit, tables, snapshotRun, cursor, replicas);
+        return new Checkpoint(
+                epoch, other, position, lastCommit, tables, excludedTables, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withLastCommit(@Nullable LastCommit other) {
-        return new Checkpoint(epoch, identity, position, other, tables, snapshotRun, cursor, replicas);
+        return new Checkpoint(epoch, identity, position, other, tables, excludedTables, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withTables(List<TableState> other) {
-        return new Checkpoint(epoch, identity, position, lastCommit, List.copyOf(other), snapshotRun, cursor, replicas);
+        return new Checkpoint(
+                epoch,
+                identity,
+                position,
+                lastCommit,
+                List.copyOf(other),
+                excludedTables,
+                snapshotRun,
+                cursor,
+                replicas);
+    }
+
+    public Checkpoint withExcludedTables(List<ExcludedTable> other) {
+        return excludedTables.equals(other)
+                ? this
+                : new Checkpoint(epoch, identity, position, lastCommit, tables, other, snapshotRun, cursor, replicas);
     }
 
     public Checkpoint withCursor(@Nullable SnapshotCursor other) {
-        return new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun, other, replicas);
+        return new Checkpoint(
+                epoch, identity, position, lastCommit, tables, excludedTables, snapshotRun, other, replicas);
     }
 
     public Checkpoint withReplicas(@Nullable List<String> other) {
         return Objects.equals(replicas, other)
                 ? this
-                : new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun, cursor, other);
+                : new Checkpoint(
+                        epoch, identity, position, lastCommit, tables, excludedTables, snapshotRun, cursor, other);
     }
 
     public Checkpoint nextSnapshotRun() {
-        return new Checkpoint(epoch, identity, position, lastCommit, tables, snapshotRun + 1, cursor, replicas);
+        return new Checkpoint(
+                epoch, identity, position, lastCommit, tables, excludedTables, snapshotRun + 1, cursor, replicas);
     }
 
     /**
      * The checkpoint to go on from when a store has gone back from this one to an earlier one. It keeps what must never be undone: the snapshot
-     * ids that were used, the order of event ids, the evidence for a restore of the source, and the excluded columns.
+     * ids that were used, the order of event ids, the evidence for a restore of the source, and the exclusions.
      */
     Checkpoint backTo(Checkpoint earlier) {
         boolean sameEpoch = epoch.equals(earlier.epoch);
@@ -82,6 +105,7 @@ public record Checkpoint(
                 earlier.tables.stream()
                         .map(table -> table.alsoExcluding(excluded.getOrDefault(table.id(), List.of())))
                         .toList(),
+                excludedTables,
                 Math.max(snapshotRun, earlier.snapshotRun),
                 earlier.cursor,
                 replicas);

@@ -24,6 +24,14 @@ final class CheckpointBytes {
     private static final int METHOD_SHIFT = 2;
     private static final int METHOD = 7 << METHOD_SHIFT;
     private static final int HAS_REPLICAS = 32;
+    private static final int HAS_EXCLUDED_TABLES = 64;
+
+    private static final int EXCLUDED_STATE = 3;
+    private static final int TABLE_RENAMED = 4;
+
+    // The two highest bits of an excluded column's id.
+    private static final int COLUMN_RENAMED = 1 << 31;
+    private static final int COLUMN_DROPPED = 1 << 30;
 
     private static final String END_OF_COMMIT = "-80000000-" + "f".repeat(20) + "-9";
     private static final HexFormat HEX = HexFormat.of();
@@ -41,6 +49,12 @@ final class CheckpointBytes {
 
     private static final List<TableState.PendingSnapshot> SNAPSHOTS = List.of(
             TableState.PendingSnapshot.NONE, TableState.PendingSnapshot.FIRST, TableState.PendingSnapshot.REPEAT);
+
+    private static final List<ExcludedTable.State> EXCLUDED_STATES = List.of(
+            ExcludedTable.State.EXCLUDED,
+            ExcludedTable.State.DROPPED,
+            ExcludedTable.State.MAY_COPY_TABLE,
+            ExcludedTable.State.MAY_COPY_COLUMN);
 
     private CheckpointBytes() {}
 
@@ -70,15 +84,17 @@ final class CheckpointBytes {
         byte[] replicas = checkpoint.replicas() == null
                 ? null
                 : String.join("\n", checkpoint.replicas()).getBytes(StandardCharsets.UTF_8);
-        ByteBuffer out = ByteBuffer.allocate(32
+        ByteBuffer out = ByteBuffer.allocate(36
+                + 11 * checkpoint.excludedTables().size()
                 + (replicas == null ? 0 : replicas.length)
                 + checkpoint.tables().stream()
-                        .mapToInt(table -> 16 + 7 * table.excluded().size())
+                        .mapToInt(table -> 16 + 10 * table.excluded().size())
                         .sum());
         out.put(HEX.parseHex(checkpoint.epoch().text()));
         out.put((byte) ((identity.family() == null ? 0 : HAS_FAMILY)
                 | (identity.fork() == null ? 0 : HAS_FORK)
                 | (replicas == null ? 0 : HAS_REPLICAS)
+                | (checkpoint.excludedTables().isEmpty() ? 0 : HAS_EXCLUDED_TABLES)
                 | (methods.names().indexOf(identity.method()) << METHOD_SHIFT)));
         put(out, identity.database());
         put(out, identity.family());
@@ -86,6 +102,10 @@ final class CheckpointBytes {
         out.putInt(checkpoint.snapshotRun());
         if (replicas != null) {
             out.putInt(replicas.length).put(replicas);
+        }
+        if (!checkpoint.excludedTables().isEmpty()) {
+            out.putInt(checkpoint.excludedTables().size());
+            checkpoint.excludedTables().forEach(table -> put(out, table));
         }
         for (TableState table : checkpoint.tables()) {
             // There is room for one of the two. A table that has yet to join has been read from one instance only.
@@ -102,11 +122,26 @@ final class CheckpointBytes {
             put(out, table.joinedAt());
             if (!table.excluded().isEmpty()) {
                 out.putShort((short) table.excluded().size());
-                table.excluded().forEach(column -> put(out.putInt(column.id()), column.name()));
+                table.excluded().forEach(column -> put(out, column));
             }
             put(out, columns == null ? null : columns.present());
         }
         return written(out);
+    }
+
+    private static void put(ByteBuffer out, ExcludedTable table) {
+        out.putInt(table.id())
+                .put((byte) (EXCLUDED_STATES.indexOf(table.state()) | (table.renamedTo() == null ? 0 : TABLE_RENAMED)));
+        put(out, table.name());
+        put(out, table.renamedTo());
+    }
+
+    private static void put(ByteBuffer out, ExcludedColumn column) {
+        out.putInt(column.id()
+                | (column.renamedTo() == null ? 0 : COLUMN_RENAMED)
+                | (column.dropped() ? COLUMN_DROPPED : 0));
+        put(out, column.name());
+        put(out, column.renamedTo());
     }
 
     private static void put(ByteBuffer out, @Nullable Fingerprint fact) {
@@ -149,6 +184,10 @@ final class CheckpointBytes {
                         .lines()
                         .toList()
                 : null;
+        List<ExcludedTable> excluded = new ArrayList<>();
+        for (int left = has(flags, HAS_EXCLUDED_TABLES) ? in.getInt() : 0; left > 0; left--) {
+            excluded.add(excludedTable(in));
+        }
         List<TableState> tables = new ArrayList<>();
         while (in.hasRemaining()) {
             tables.add(table(in));
@@ -159,6 +198,7 @@ final class CheckpointBytes {
                 methods.parse(identity.method(), position),
                 commit,
                 List.copyOf(tables),
+                List.copyOf(excluded),
                 snapshotRun,
                 null,
                 replicas);
@@ -175,11 +215,27 @@ final class CheckpointBytes {
                 has(flags, HAS_JOINED_AT) ? fact(in) : null,
                 SNAPSHOTS.get((flags & SNAPSHOT) >> SNAPSHOT_SHIFT),
                 IntStream.range(0, has(flags, HAS_EXCLUDED) ? in.getShort() : 0)
-                        .mapToObj(i -> new ExcludedColumn(in.getInt(), fact(in)))
+                        .mapToObj(i -> excludedColumn(in))
                         .toList(),
                 has(flags, HAS_COLUMNS)
                         ? new DeliveredColumns(fact(in), has(flags, HAS_FORMER_COLUMNS) ? DeliveredColumns.UNKNOWN : "")
                         : null);
+    }
+
+    private static ExcludedTable excludedTable(ByteBuffer in) {
+        int id = in.getInt();
+        int flags = in.get();
+        return new ExcludedTable(
+                id, fact(in), has(flags, TABLE_RENAMED) ? fact(in) : null, EXCLUDED_STATES.get(flags & EXCLUDED_STATE));
+    }
+
+    private static ExcludedColumn excludedColumn(ByteBuffer in) {
+        int id = in.getInt();
+        return new ExcludedColumn(
+                id & ~(COLUMN_RENAMED | COLUMN_DROPPED),
+                fact(in),
+                has(id, COLUMN_RENAMED) ? fact(in) : null,
+                has(id, COLUMN_DROPPED));
     }
 
     private static boolean has(int flags, int flag) {

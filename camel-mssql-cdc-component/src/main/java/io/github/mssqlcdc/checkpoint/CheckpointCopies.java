@@ -49,7 +49,7 @@ public record CheckpointCopies(CaptureMethods methods) {
 
     /**
      * Goes back to a copy of the same epoch. A snapshot that was under way starts over, and gets new ids. The snapshots that were asked for
-     * since the copy, and the columns that were excluded since, stay in force.
+     * since the copy, and the tables and columns that were excluded since, stay in force.
      */
     public static Checkpoint rewind(Checkpoint now, Checkpoint copy) {
         Map<Integer, TableState> later = now.tables().stream()
@@ -64,6 +64,7 @@ public record CheckpointCopies(CaptureMethods methods) {
                 copy.position(),
                 copy.lastCommit(),
                 tables,
+                now.excludedTables(),
                 Math.max(copy.snapshotRun(), now.snapshotRun()),
                 null,
                 now.replicas());

@@ -51,6 +51,10 @@ final class CheckpointJson {
         }
         ArrayNode tables = json.putArray("tables");
         checkpoint.tables().forEach(table -> put(tables.addObject(), table));
+        if (!checkpoint.excludedTables().isEmpty()) {
+            ArrayNode excluded = json.putArray("excludedTables");
+            checkpoint.excludedTables().forEach(table -> put(excluded.addObject(), table));
+        }
         if (checkpoint.replicas() != null) {
             checkpoint.replicas().forEach(json.putArray("replicas")::add);
         }
@@ -81,8 +85,22 @@ final class CheckpointJson {
         }
         if (!table.excluded().isEmpty()) {
             ArrayNode excluded = json.putArray("excluded");
-            table.excluded().forEach(column -> put(excluded.addObject().put("id", column.id()), "name", column.name()));
+            table.excluded().forEach(column -> put(excluded.addObject(), column));
         }
+    }
+
+    private static void put(ObjectNode json, ExcludedColumn column) {
+        put(json.put("id", column.id()), "name", column.name());
+        put(json, "renamedTo", column.renamedTo());
+        if (column.dropped()) {
+            json.put("dropped", true);
+        }
+    }
+
+    private static void put(ObjectNode json, ExcludedTable table) {
+        put(json.put("id", table.id()), "name", table.name());
+        put(json, "renamedTo", table.renamedTo());
+        json.put("state", table.state().name());
     }
 
     /** Only a replica's copy of a checkpoint that is spelled out in keys has a fact without its text. */
@@ -124,6 +142,11 @@ final class CheckpointJson {
                         ? new LastCommit(text(json, "lastCommitLsn"), LocalDateTime.parse(text(json, "lastCommitTime")))
                         : null,
                 items(json, "tables").map(CheckpointJson::table).toList(),
+                json.has("excludedTables")
+                        ? items(json, "excludedTables")
+                                .map(CheckpointJson::excludedTable)
+                                .toList()
+                        : List.of(),
                 json.required("snapshotRun").asInt(),
                 json.has("cursorTable")
                         ? new SnapshotCursor(
@@ -146,8 +169,7 @@ final class CheckpointJson {
                 TableState.PendingSnapshot.valueOf(text(json, "copy")),
                 json.has("excluded")
                         ? items(json, "excluded")
-                                .map(column ->
-                                        new ExcludedColumn(column.required("id").asInt(), requiredFact(column, "name")))
+                                .map(CheckpointJson::excludedColumn)
                                 .toList()
                         : List.of(),
                 json.has("columns")
@@ -155,6 +177,22 @@ final class CheckpointJson {
                                 requiredFact(json, "columns"),
                                 json.path("formerColumns").asText())
                         : null);
+    }
+
+    private static ExcludedColumn excludedColumn(JsonNode json) {
+        return new ExcludedColumn(
+                json.required("id").asInt(),
+                requiredFact(json, "name"),
+                fact(json, "renamedTo"),
+                json.path("dropped").asBoolean());
+    }
+
+    private static ExcludedTable excludedTable(JsonNode json) {
+        return new ExcludedTable(
+                json.required("id").asInt(),
+                requiredFact(json, "name"),
+                fact(json, "renamedTo"),
+                ExcludedTable.State.valueOf(text(json, "state")));
     }
 
     private static String text(JsonNode json, String field) {

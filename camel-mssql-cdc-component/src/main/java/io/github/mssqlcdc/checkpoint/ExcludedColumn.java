@@ -1,9 +1,22 @@
 package io.github.mssqlcdc.checkpoint;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * A column that is kept out, whatever it is renamed to.
+ * A column that is kept out.
  *
- * @param id its column id in the source table
- * @param name the one in excludeColumns, in lower case
+ * @param id its column id; 0 if a restore has taken the id back
+ * @param name the entry of excludeColumns that keeps it out, in lower case
+ * @param renamedTo its last known name in lower case; null if that is the name in the entry
+ * @param dropped whether its table has lost it. A change table may still have its values
  */
-public record ExcludedColumn(int id, Fingerprint name) {}
+public record ExcludedColumn(
+        int id, Fingerprint name, @Nullable Fingerprint renamedTo, boolean dropped) {
+    public ExcludedColumn(int id, Fingerprint name) {
+        this(id, name, null, false);
+    }
+
+    public ExcludedColumn withoutId() {
+        return new ExcludedColumn(0, name, renamedTo, true);
+    }
+}

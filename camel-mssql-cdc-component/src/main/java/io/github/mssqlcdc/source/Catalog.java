@@ -2,6 +2,7 @@ package io.github.mssqlcdc.source;
 
 import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableSchema;
+import io.github.mssqlcdc.checkpoint.ExcludedTable;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -11,9 +12,10 @@ import java.util.stream.Stream;
  * The endpoint's tables at one moment.
  *
  * @param others the ids of the captured tables that the endpoint does not ask for
+ * @param excluded the tables that a wildcard leaves out
  * @param hasWildcard whether the endpoint asks for tables by a wildcard
  */
-public record Catalog(List<Table> tables, Set<Integer> others, boolean hasWildcard) {
+public record Catalog(List<Table> tables, Set<Integer> others, List<ExcludedTable> excluded, boolean hasWildcard) {
     /** A table and its instances, oldest first. It has none if it was read earlier in this run and is no longer captured. */
     public record Table(int id, String name, boolean byWildcard, List<CaptureInstance> instances) {
         public boolean isCaptured() {

@@ -51,6 +51,7 @@ public record FirstCheckpoint(
                 .filter(Catalog.Table::isCaptured)
                 .map(table -> TableTracker.join(table, position, snapshot))
                 .toList();
-        return source.withHistory(Checkpoint.first(identity, position, tables), newest);
+        return source.withHistory(
+                Checkpoint.first(identity, position, tables).withExcludedTables(catalog.excluded()), newest);
     }
 }

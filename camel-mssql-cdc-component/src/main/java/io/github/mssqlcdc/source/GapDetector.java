@@ -46,7 +46,7 @@ final class GapDetector {
                 present.database().text());
     }
 
-    private static boolean differs(@Nullable Fingerprint saved, @Nullable Fingerprint present) {
+    static boolean differs(@Nullable Fingerprint saved, @Nullable Fingerprint present) {
         return saved != null && present != null && !saved.matches(present.textOr(""));
     }
 
@@ -75,10 +75,11 @@ final class GapDetector {
                 + " may have been undone. The checkpoint is at "
                 + checkpoint.position().describe()
                 + ", and the server is at " + newest.describe() + "."));
+        source.afterRestore(checkpoint);
         Checkpoint rewound = checkpoint
                 .at(checkpoint.position().min(source.restorePoint(checkpoint, newest)))
                 .withEpoch(checkpoint.epoch().next());
-        Checkpoint rejoined = TableTracker.review(options, source.withHistory(rewound, newest), catalog)
+        Checkpoint rejoined = TableTracker.review(options, source.withHistory(rewound, newest), source.catalog())
                 .checkpoint();
         return options.onGap() == GapPolicy.SNAPSHOT
                 ? rejoined.withSnapshot(table -> true, TableState.PendingSnapshot.REPEAT)

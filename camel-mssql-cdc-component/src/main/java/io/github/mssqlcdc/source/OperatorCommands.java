@@ -7,7 +7,9 @@ import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.DatabaseIdentity;
 import io.github.mssqlcdc.checkpoint.ExcludedColumn;
+import io.github.mssqlcdc.checkpoint.ExcludedTable;
 import io.github.mssqlcdc.checkpoint.TableState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -93,11 +95,16 @@ public final class OperatorCommands {
 
     /** A first start at that point, but for the pending snapshots. A new epoch keeps the ids in order after a rewind. */
     public Checkpoint moveTo(Checkpoint checkpoint, StartPoint point) {
-        Checkpoint first = FirstCheckpoint.of(source, point, null).checkpoint();
-        Wording foreign = GapDetector.foreign(checkpoint.identity(), first.identity());
+        DatabaseIdentity identity = source.identity();
+        Wording foreign = GapDetector.foreign(checkpoint.identity(), identity);
         if (foreign != null) {
             throw new SetupException(foreign);
         }
+        if (GapDetector.differs(checkpoint.identity().fork(), identity.fork())
+                || checkpoint.position().isAfter(source.newest())) {
+            source.afterRestore(checkpoint);
+        }
+        Checkpoint first = FirstCheckpoint.of(source, point, null).checkpoint();
         Map<Integer, TableState> earlier = new LinkedHashMap<>();
         checkpoint.tables().stream()
                 .filter(table -> !table.isFormerName())
@@ -128,6 +135,21 @@ public final class OperatorCommands {
         }
         source.resume(checkpoint);
         Catalog catalog = source.catalog();
+        Set<Integer> keptOut =
+                catalog.excluded().stream().map(ExcludedTable::id).collect(Collectors.toSet());
+        Set<Integer> entries =
+                catalog.excluded().stream().map(table -> table.name().hash()).collect(Collectors.toSet());
+        for (ExcludedTable table : checkpoint.excludedTables()) {
+            boolean isRead = catalog.tables().stream().anyMatch(one -> one.id() == table.id());
+            boolean isForgotten = table.renamedTo() != null
+                    && !keptOut.contains(table.id())
+                    && !entries.contains(table.name().hash());
+            if (isRead || isForgotten) {
+                throw new SetupException(Wording.of(
+                        "The consumer of this checkpoint keeps a table out because of %s. Give the tables, {excludeTables} and {excludeColumns} that it has.",
+                        table.name().textOr("an exclusion")));
+            }
+        }
         Map<Integer, List<ExcludedColumn>> excluded = new HashMap<>();
         catalog.instances().forEach(instance -> excluded.put(instance.schema().objectId(), instance.excludedColumns()));
         for (TableState table : checkpoint.tables()) {

@@ -22,6 +22,9 @@ public interface Source extends AutoCloseable {
     /** Takes over what an earlier run knew of the tables. Call it before the first catalog is read. */
     void resume(Checkpoint saved);
 
+    /** Forgets the ids that a restore of the database has taken back. Throws if a column may or may not be an excluded one. */
+    void afterRestore(Checkpoint before);
+
     /** Whether this method of capture reports deletes. */
     default boolean seesDeletes() {
         return true;

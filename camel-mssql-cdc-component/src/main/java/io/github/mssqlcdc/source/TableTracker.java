@@ -95,7 +95,7 @@ final class TableTracker {
                 .toList()
                 .forEach(tables::add);
         Checkpoint reviewed = tables.equals(checkpoint.tables()) ? checkpoint : checkpoint.withTables(tables);
-        return new Review(reviewed.withCursor(cursor), gaps, switches);
+        return new Review(reviewed.withCursor(cursor).withExcludedTables(catalog.excluded()), gaps, switches);
     }
 
     /** The checkpoint's tables that have this one's present name. */
@@ -118,6 +118,10 @@ final class TableTracker {
         // A new table may have been written before the consumer came to enable it.
         if (options.snapshotsNewTables() || (table.byWildcard() && instance.managed())) {
             return join(table, position, PendingSnapshot.FIRST);
+        }
+        if (checkpoint.excludedTables().stream().anyMatch(one -> one.id() == table.id() && one.waits())) {
+            return acceptGap(
+                    table, "the table waited for a decision, while this consumer went on", PendingSnapshot.NONE);
         }
         if (instance.completeAfter().isAfter(position) && instance.wasCleanedUp()) {
             return acceptGap(table, CaptureInstance.CLEANED_UP.cause(), PendingSnapshot.NONE);
@@ -204,9 +208,20 @@ final class TableTracker {
                         + " is no longer captured: it was dropped, or capture was disabled for it. Its changes after "
                         + position.describe()
                         + " are missing. If the table list names it, take it out or enable it again.");
+            } else if (isTakenByExcludedTable(known)) {
+                gaps.add(
+                        "Changes of " + known.name().textOr("the table of object id " + known.id())
+                                + " are missing: an excluded table has taken its name, and stays out. To read that table, add its name to the table list.");
             }
         }
         tables.add(known.left());
+    }
+
+    private boolean isTakenByExcludedTable(TableState known) {
+        return catalog.excluded().stream()
+                .anyMatch(table -> table.id() != known.id()
+                        && table.renamedTo() != null
+                        && table.renamedTo().hash() == known.name().hash());
     }
 
     /** The entry of a table that is read from a position on, or from its low-water mark if that is later. */

@@ -11,19 +11,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ordinal its bit in an update mask, from 1
  * @param type as the changes are stored, which follows a change of the source's type only once capture gets there
+ * @param sourceId its column id in the source table, which may have lost it; 0 if the server does not say
  * @param source null if the source table has lost it
  */
 public record CapturedColumn(
-        String name, int ordinal, SqlType type, @Nullable TableColumn source) {
+        String name,
+        int ordinal,
+        SqlType type,
+        int sourceId,
+        @Nullable TableColumn source) {
     /** For a method of capture that reads the source table itself. */
     public static CapturedColumn of(TableColumn column) {
-        return new CapturedColumn(column.name(), column.id(), column.type(), column);
+        return new CapturedColumn(column.name(), column.id(), column.type(), column.id(), column);
     }
 
     /** The same column, to be read as a part of its table's key. */
     CapturedColumn inKey() {
         TableColumn key = Objects.requireNonNull(source).inKey();
-        return new CapturedColumn(name, ordinal, type.as(key.type().role()), key);
+        return new CapturedColumn(name, ordinal, type.as(key.type().role()), sourceId, key);
     }
 
     /** Changes when the old rows' values may, as far as the changes have got. */

@@ -32,6 +32,7 @@ final class CatalogReader<D extends InstanceDefinition> {
     private final InstanceCatalog<D> instances;
     private final SourceOptions options;
     private final Set<Problem> warned = new HashSet<>();
+    private final Exclusions exclusions;
     private final TableResolver tables;
     private final TableLoader loader;
     private final Map<D, Function<Position, CaptureInstance>> loaded = new HashMap<>();
@@ -44,12 +45,24 @@ final class CatalogReader<D extends InstanceDefinition> {
         this.session = session;
         this.instances = instances;
         this.options = options;
-        this.tables = new TableResolver(session, instances, options);
-        this.loader = new TableLoader(session, options, readsTables);
+        this.exclusions = new Exclusions(session, options);
+        this.tables = new TableResolver(session, instances, options, exclusions, true);
+        this.loader = new TableLoader(session, options, exclusions.columns(), readsTables);
     }
 
     void resume(Checkpoint saved) {
-        loader.resume(saved);
+        exclusions.resume(saved);
+    }
+
+    void afterRestore(Checkpoint before) {
+        exclusions.afterRestore(before);
+        loaded.clear();
+        definitions = List.of();
+    }
+
+    /** Each has the same exclusions as this reader. */
+    WantedTables wantedTables() {
+        return new WantedTables(session, instances, options, exclusions);
     }
 
     boolean hasPassedPreflight() {
@@ -73,6 +86,7 @@ final class CatalogReader<D extends InstanceDefinition> {
             loader.reportUnusedOptions(problems);
             endPreflight(facts, problems);
             checked = true;
+            exclusions.endFirstStart();
         } else if (!present.equals(definitions)) {
             // Once the consumer runs, a table that goes missing is a gap, which is for the reader to judge.
             load(facts, present, new Problems(), problems);
@@ -80,6 +94,9 @@ final class CatalogReader<D extends InstanceDefinition> {
             problems.throwIfAny();
         }
         definitions = present;
+        // Managing the capture instances may have found a table that no definition shows.
+        exclusions.explain(problems);
+        logWarnings(problems);
         Catalog catalog = catalog(listed);
         last = catalog;
         lastListed = listed.stream()
@@ -110,6 +127,7 @@ final class CatalogReader<D extends InstanceDefinition> {
     }
 
     private void endPreflight(ServerFacts facts, Problems problems) {
+        exclusions.explain(problems);
         instances.warning(facts).ifPresent(problems.count() > 0 ? problems::add : LOG::warn);
         logWarnings(problems);
         problems.throwIfAny();
@@ -132,7 +150,7 @@ final class CatalogReader<D extends InstanceDefinition> {
             tables.named(List.of(), facts.user(), problems);
         }
         Coverage coverage = Coverage.of(
-                new WantedTables(session, instances, options).list(facts, new Problems()),
+                wantedTables().list(facts, new Problems()),
                 instances.capturedTables(),
                 tables.uncaptured(),
                 options.tables().everything(),
@@ -143,6 +161,7 @@ final class CatalogReader<D extends InstanceDefinition> {
         }
         instances.warning(facts).ifPresent(problems::add);
         instances.caution(facts, coverage.toRead(), loader::isExcluded, problems);
+        exclusions.explain(problems);
         coverage.warning().ifPresent(problems::warn);
         Platform platform = Platform.of(session, facts);
         return new Inspection(
@@ -155,7 +174,7 @@ final class CatalogReader<D extends InstanceDefinition> {
     }
 
     List<UnreadTable> unreadTables(ServerFacts facts, Catalog read) {
-        return new WantedTables(session, instances, options).unread(facts, read);
+        return wantedTables().unread(facts, read);
     }
 
     /** Returns the tables as they would be read once they are enabled. */
@@ -231,6 +250,7 @@ final class CatalogReader<D extends InstanceDefinition> {
         tables.chosen()
                 .forEach((id, table) -> chosen.add(
                         new Catalog.Table(id, table.name(), table.byWildcard(), byTable.getOrDefault(id, List.of()))));
-        return new Catalog(chosen, others, options.tables().hasWildcard());
+        return new Catalog(
+                chosen, others, exclusions.records(), options.tables().hasWildcard());
     }
 }

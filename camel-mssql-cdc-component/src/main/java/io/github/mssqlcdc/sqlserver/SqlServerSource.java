@@ -125,6 +125,17 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
     }
 
     @Override
+    public final void afterRestore(Checkpoint before) {
+        catalog.read(facts(), null);
+        catalog.afterRestore(before);
+    }
+
+    /** The tables that the endpoint asks for, captured or not. */
+    protected final WantedTables wantedTables() {
+        return catalog.wantedTables();
+    }
+
+    @Override
     public final Catalog catalog(@Nullable Position reached) {
         return catalog.read(facts(), reached);
     }

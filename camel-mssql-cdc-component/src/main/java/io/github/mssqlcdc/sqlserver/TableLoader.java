@@ -5,7 +5,6 @@ import io.github.mssqlcdc.change.Problem;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.change.Wording;
-import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.options.Names;
 import io.github.mssqlcdc.support.Texts;
@@ -28,15 +27,11 @@ public final class TableLoader {
     private boolean partitioned;
 
     /** @param readsTables whether the login must be able to read the source tables too */
-    TableLoader(Session session, SourceOptions options, boolean readsTables) {
+    TableLoader(Session session, SourceOptions options, ExcludedColumns exclusions, boolean readsTables) {
         this.session = session;
         this.readsTables = readsTables;
         this.partitionBy = options.partitionBy();
-        this.exclusions = new ExcludedColumns(options.excludeColumns());
-    }
-
-    void resume(Checkpoint saved) {
-        exclusions.resume(saved);
+        this.exclusions = exclusions;
     }
 
     boolean isExcluded(int tableId, String column) {
@@ -59,7 +54,7 @@ public final class TableLoader {
 
     /** The table of each instance, in the same order. */
     List<Draft> drafts(ServerFacts facts, List<? extends InstanceDefinition> instances, ReadRights rights) {
-        exclusions.resolve(session);
+        exclusions.resolve();
         List<Integer> ids =
                 instances.stream().map(instance -> instance.table().id()).toList();
         Map<Integer, List<TableColumn>> columns = TableColumn.of(session, ids);
@@ -101,7 +96,7 @@ public final class TableLoader {
             this.columns = columns;
             this.uniqueIndexes = uniqueIndexes;
             this.key = KeyPart.key(uniqueIndexes, keyIndex);
-            this.excluded = exclusions.of(id, columns);
+            this.excluded = exclusions.update(id, name, columns, problems);
         }
 
         public int id() {
@@ -133,7 +128,7 @@ public final class TableLoader {
 
         /** Adds a problem, later, if the login may not select these columns of the source table. */
         public void requireColumns(List<CapturedColumn> read) {
-            rights.requireColumns(name, read, !excluded.isEmpty(), facts.user(), problems::add);
+            rights.requireColumns(name, read, columns.stream().anyMatch(this::isExcluded), facts.user(), problems::add);
         }
 
         public List<TableColumn> columns() {
@@ -212,6 +207,9 @@ public final class TableLoader {
                             .filter(CapturedColumn::dropped)
                             .map(CapturedColumn::name)
                             .toList());
+            supplied.stream()
+                    .filter(column -> column.dropped() && exclusions.hasLost(id, column.sourceId(), column.name()))
+                    .forEach(column -> dropped.add(column.name()));
             List<CapturedColumn> read = supplied.stream()
                     .filter(column ->
                             column.source() == null ? !dropped.contains(column.name()) : !isExcluded(column.source()))

@@ -13,9 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Finds which tables and capture instances an endpoint's names stand for. Once chosen, a table stays so for the run, unless it takes an excluded name. */
+/** Finds which tables and capture instances an endpoint's names stand for. Once chosen, a table stays so for the run, unless it is excluded. */
 final class TableResolver {
 
     private static final String READS_SCHEMA = "HAS_PERMS_BY_NAME(?, 'SCHEMA', 'SELECT')";
@@ -26,19 +27,26 @@ final class TableResolver {
     private final Session session;
     private final InstanceCatalog<?> instances;
     private final SourceOptions options;
-    private final ExcludedTables excluded;
+    private final Exclusions exclusions;
+    private final boolean takesTables;
     private final Map<Integer, Chosen> chosen = new LinkedHashMap<>();
-    private final Set<String> namesRead = new HashSet<>();
     private final Map<Integer, String> pins = new HashMap<>();
     private final Map<Integer, TableName> uncaptured = new LinkedHashMap<>();
 
     record Chosen(String name, boolean byWildcard) {}
 
-    TableResolver(Session session, InstanceCatalog<?> instances, SourceOptions options) {
+    /** @param takesTables whether the tables that it finds are read or enabled. Only then does it decide which new tables wait */
+    TableResolver(
+            Session session,
+            InstanceCatalog<?> instances,
+            SourceOptions options,
+            Exclusions exclusions,
+            boolean takesTables) {
         this.session = session;
         this.instances = instances;
         this.options = options;
-        this.excluded = new ExcludedTables(options.excludeTables());
+        this.exclusions = exclusions;
+        this.takesTables = takesTables;
     }
 
     boolean isByWildcard(InstanceDefinition instance) {
@@ -47,7 +55,7 @@ final class TableResolver {
     }
 
     boolean isExcluded(int tableId) {
-        return excluded.contains(tableId);
+        return exclusions.keepsOut(tableId);
     }
 
     Map<Integer, Chosen> chosen() {
@@ -69,39 +77,39 @@ final class TableResolver {
         String user = facts.user();
         Set<Integer> named = named(captured, user, missing);
         Set<Integer> schemas = schemas(captured, facts, missing);
-        excluded.resolve(session, captured, missing);
-        chosen.entrySet().removeIf(table -> table.getValue().byWildcard && excluded.contains(table.getKey()));
-        for (InstanceDefinition instance : captured) {
-            int id = instance.table().id();
-            TableName name = instance.table().name();
-            if (name == null) {
-                continue;
-            }
+        exclusions.resolve(captured, missing);
+        named.forEach(exclusions::admit);
+        List<InstanceDefinition.CapturedTable> visible = captured.stream()
+                .map(InstanceDefinition::table)
+                .filter(table -> table.name() != null)
+                .toList();
+        Predicate<InstanceDefinition.CapturedTable> inWildcard =
+                table -> options.tables().everything() || schemas.contains(table.schemaId());
+        if (takesTables) {
+            exclusions.review(visible.stream().filter(inWildcard).toList());
+        }
+        chosen.keySet().removeIf(exclusions::keepsOut);
+        for (InstanceDefinition.CapturedTable table : visible) {
+            int id = table.id();
             Chosen known = chosen.get(id);
-            boolean byName = named.contains(id) || (known != null && !known.byWildcard);
-            boolean leftOut = excluded.contains(id) || (excluded.contained(id) && !namesRead.contains(name.toString()));
-            if (named.contains(id) && excluded.contains(id)) {
-                missing.add(
-                        Wording.of("%s is both in the table list and in {excludeTables}. Take it out of one.", name));
+            if (named.contains(id) && exclusions.isNamed(id)) {
+                missing.add(Wording.of(
+                        "%s is both in the table list and in {excludeTables}. Take it out of one.", table.name()));
             }
-            if (byName
-                    || known != null
-                    || (!leftOut
-                            && (options.tables().everything()
-                                    || schemas.contains(instance.table().schemaId())))) {
-                chosen.put(id, new Chosen(name.toString(), !byName));
-                namesRead.add(name.toString());
+            boolean byName = named.contains(id) || (known != null && !known.byWildcard);
+            if (!exclusions.keepsOut(id) && (byName || known != null || inWildcard.test(table))) {
+                chosen.put(id, new Chosen(String.valueOf(table.name()), !byName));
             }
         }
         reportHidden(
                 captured.stream()
                         .filter(instance -> instance.table().name() == null
-                                && !excluded.contains(instance.table().id()))
+                                && !exclusions.keepsOut(instance.table().id()))
                         .map(InstanceDefinition::name)
                         .toList(),
                 user,
                 hidden);
-        if (chosen.isEmpty() && uncaptured.isEmpty() && missing.count() == 0) {
+        if (chosen.isEmpty() && uncaptured.isEmpty() && missing.count() == 0 && !exclusions.hasWaitingTables()) {
             missing.add(Wording.of("{excludeTables} leaves no table to read."));
         }
         pin(captured, missing);

@@ -1,6 +1,5 @@
 package io.github.mssqlcdc.sqlserver;
 
-import io.github.mssqlcdc.checkpoint.Checkpoint;
 import io.github.mssqlcdc.source.Catalog;
 import io.github.mssqlcdc.source.UnreadTable;
 import java.util.Collection;
@@ -26,17 +25,13 @@ public final class WantedTables {
     private List<InstanceDefinition.CapturedTable> wanted = List.of();
 
     /** A wildcard never takes the checkpoint table. */
-    public WantedTables(Session session, InstanceCatalog<?> instances, SourceOptions options) {
+    WantedTables(Session session, InstanceCatalog<?> instances, SourceOptions options, Exclusions exclusions) {
         this.session = session;
         this.checkpointTable =
                 Optional.ofNullable(options.management()).map(SourceOptions.Management::checkpointTable).stream()
                         .toList();
-        this.resolver = new TableResolver(session, instances, options);
-        this.loader = new TableLoader(session, options, false);
-    }
-
-    public void resume(Checkpoint saved) {
-        loader.resume(saved);
+        this.resolver = new TableResolver(session, instances, options, exclusions, options.management() != null);
+        this.loader = new TableLoader(session, options, exclusions.columns(), false);
     }
 
     /** As they are now. The first call throws if a name matches no table. */

@@ -48,6 +48,7 @@ final class Checkpoints {
                                         : List.of(),
                                 null))
                         .toList(),
+                List.of(),
                 3,
                 new SnapshotCursor(1_000_001, 5000, List.of("n", "2026-01-31")),
                 null);

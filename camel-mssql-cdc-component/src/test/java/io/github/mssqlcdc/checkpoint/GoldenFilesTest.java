@@ -19,6 +19,12 @@ class GoldenFilesTest {
     private static final Path GOLDEN = Path.of("src/test/resources/checkpoints");
     private static final Checkpoint STATE = Checkpoints.streaming(1, 3)
             .withReplicas(List.of("copy 0", "routing 5f3a", "uri mssql-cdc-replica://lager?schema=büro"))
+            .withExcludedTables(List.of(
+                    new ExcludedTable(8, Fingerprint.of("dbo.cards"), null, ExcludedTable.State.EXCLUDED),
+                    new ExcludedTable(
+                            9, Fingerprint.of("audit.*"), Fingerprint.of("dbo.Trail"), ExcludedTable.State.DROPPED),
+                    new ExcludedTable(10, Fingerprint.of("dbo.cards"), null, ExcludedTable.State.MAY_COPY_TABLE),
+                    new ExcludedTable(11, Fingerprint.of("ssn"), null, ExcludedTable.State.MAY_COPY_COLUMN)))
             .withTables(Stream.concat(
                             Checkpoints.streaming(1, 3).tables().stream(),
                             Stream.of(new TableState(
@@ -28,7 +34,9 @@ class GoldenFilesTest {
                                     Fingerprint.of("dbo_joined 2026-01-01T00:00"),
                                     null,
                                     TableState.PendingSnapshot.NONE,
-                                    List.of(),
+                                    List.of(
+                                            new ExcludedColumn(2, Fingerprint.of("ssn"), Fingerprint.of("tax"), false),
+                                            new ExcludedColumn(3, Fingerprint.of("pin"), null, true)),
                                     new DeliveredColumns(
                                             Fingerprint.of(DeliveredColumns.code("id", "1 int")),
                                             DeliveredColumns.UNKNOWN))))
@@ -37,21 +45,31 @@ class GoldenFilesTest {
 
     /** As much of the state as a format holds. */
     private static Checkpoint stateIn(int format) {
-        Checkpoint state = format > 2 ? STATE : STATE.withReplicas(null);
+        Checkpoint state = format > 2
+                ? STATE
+                : STATE.withReplicas(null)
+                        .withExcludedTables(List.of())
+                        .withTables(STATE.tables().stream()
+                                .map(table -> table.id() == 7 ? withoutExclusions(table, table.columns()) : table)
+                                .toList());
         return format > 1
                 ? state
                 : state.withTables(STATE.tables().stream()
                         .limit(3)
-                        .map(table -> new TableState(
-                                table.id(),
-                                table.name(),
-                                table.membership(),
-                                table.instance(),
-                                table.joinedAt(),
-                                table.snapshot(),
-                                List.of(),
-                                null))
+                        .map(table -> withoutExclusions(table, null))
                         .toList());
+    }
+
+    private static TableState withoutExclusions(TableState table, DeliveredColumns columns) {
+        return new TableState(
+                table.id(),
+                table.name(),
+                table.membership(),
+                table.instance(),
+                table.joinedAt(),
+                table.snapshot(),
+                List.of(),
+                columns);
     }
 
     static IntStream formats() {

@@ -45,6 +45,18 @@ class IdempotentRepositoryStoreTest {
         assertThat(set.unconfirmed).isEmpty();
     }
 
+    @Test
+    @Tag("slow")
+    void anExcludedTableTakesNoMoreOfTheThousandKeysThanOneThatIsRead() {
+        List<ExcludedTable> renamed = List.of(new ExcludedTable(
+                5, Fingerprint.of("dbo.cards"), Fingerprint.of("dbo.archive"), ExcludedTable.State.EXCLUDED));
+        CheckpointStore store = open(set);
+        for (int n = 0; n < 70; n++) {
+            store.save(Checkpoints.streaming(n, 17).withExcludedTables(renamed));
+        }
+        assertThat(set.most).isLessThan(1000);
+    }
+
     /** The figures in docs/checkpoints.md. */
     @ParameterizedTest
     @CsvSource({"1, 4500", "20, 16000"})

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.replica;
 
 import io.github.mssqlcdc.MssqlCdcEndpoint;
 import io.github.mssqlcdc.SourceAccess;
+import io.github.mssqlcdc.StoredCheckpoints;
 import io.github.mssqlcdc.change.Origin;
 import io.github.mssqlcdc.change.Terms;
 import io.github.mssqlcdc.replica.plan.Names;
@@ -64,6 +65,9 @@ public final class Verifier {
     public Verification verify(Duration timeout, Terms terms) throws InterruptedException {
         try (SourceAccess access = new SourceAccess(source);
                 TargetReader target = replica.target().read()) {
+            access.resume(
+                    new StoredCheckpoints(source).savedIfReadable(),
+                    target.records(TargetReader.CHECKPOINT_COPIES).values());
             Catalog catalog = access.source().catalog();
             TableClaims claims = new TableClaims(
                     target,

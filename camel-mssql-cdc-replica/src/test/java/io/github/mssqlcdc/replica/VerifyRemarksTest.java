@@ -58,6 +58,24 @@ class VerifyRemarksTest extends Scenario {
     }
 
     @Test
+    @Tag("slow")
+    void leavesOutWhatTheConsumerLeavesOutAfterARename() throws Exception {
+        table("lines", "id int PRIMARY KEY, secret int");
+        table("audit", "id int PRIMARY KEY");
+        db.execute("INSERT dbo.lines VALUES (1, 2)", "INSERT dbo.audit VALUES (1)");
+        String source = "dbo.*?excludeTables=audit&excludeColumns=dbo.lines.secret";
+        run(source, REPLICA);
+        db.execute("EXEC sp_rename 'dbo.audit', 'trail'", "EXEC sp_rename 'dbo.lines', 'items'");
+        run(source, REPLICA);
+
+        Verification result = verify(source);
+
+        assertThat(texts(result.notCompared()))
+                .containsExactlyInAnyOrder("EXCLUDED dbo.items secret", "EXCLUDED dbo.trail");
+        assertThat(result.isEqual()).as(result.toString()).isTrue();
+    }
+
+    @Test
     void namesTheColumnsInWhichAValueIsRounded() throws Exception {
         table("kinds", """
                 id int PRIMARY KEY, fine datetime2(7), coarse datetime2(7), clock time(7), zoned datetimeoffset(0), utc datetimeoffset(0),

@@ -68,8 +68,7 @@ final class CheckCommand implements Callable<Integer>, EndpointOptions.Listing {
         CheckReport report;
         try (CamelContext context = SourceArguments.newContext()) {
             report = replication.target.url == null
-                    ? CheckReport.of(
-                            source.endpoint(context, terminal, tables, Map.of()), null, (found, inspection) -> {})
+                    ? withoutTarget(source.endpoint(context, terminal, tables, Map.of()))
                     : withTarget(replication.source(source, context, terminal, tables));
         }
         if (source.json) {
@@ -80,6 +79,10 @@ final class CheckCommand implements Callable<Integer>, EndpointOptions.Listing {
             print(report);
         }
         return report.problems().isEmpty() ? MssqlCdcCommand.OK : MssqlCdcCommand.FAILED;
+    }
+
+    private static CheckReport withoutTarget(MssqlCdcEndpoint endpoint) throws Exception {
+        return CheckReport.of(endpoint, new StoredCheckpoints(endpoint).savedIfReadable(), (found, inspection) -> {});
     }
 
     private CheckReport withTarget(MssqlCdcEndpoint asGiven) throws Exception {

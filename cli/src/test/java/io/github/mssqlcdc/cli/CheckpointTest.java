@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,6 +84,22 @@ class CheckpointTest extends Scenario {
                         .err())
                 .contains("excludes columns of dbo.orders");
         assertThat(directory.resolve("checkpoint")).hasContent(before);
+    }
+
+    @Test
+    @Tag("slow")
+    void checkAndMoveToKeepARenamedTableOut() throws IOException {
+        db.execute("CREATE TABLE dbo.cards (id int PRIMARY KEY)", "INSERT dbo.cards VALUES (7)");
+        db.enableTable("dbo", "cards");
+        String place = place(true);
+        String excluding = place + " --exclude-tables cards";
+        tail(excluding);
+        db.execute("EXEC sp_rename 'dbo.cards', 'archive'");
+
+        assertThat(run("check" + excluding).expect(0).out()).contains("dbo.archive stays out");
+        assertThat(run("checkpoint move-to snapshot" + place).expect(1).err()).contains("keeps a table out");
+        run("checkpoint move-to snapshot" + excluding).expect(0);
+        assertThat(tail(excluding)).map(change -> change.get("table").asText()).containsOnly("orders");
     }
 
     @Test

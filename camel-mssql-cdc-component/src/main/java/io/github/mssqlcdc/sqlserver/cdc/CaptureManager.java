@@ -64,7 +64,6 @@ final class CaptureManager {
     }
 
     void resume(Checkpoint saved) {
-        wanted.resume(saved);
         known = saved.tables();
     }
 

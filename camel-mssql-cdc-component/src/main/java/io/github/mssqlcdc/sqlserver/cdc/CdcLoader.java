@@ -86,8 +86,8 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
         Map<Integer, TableColumn> sources =
                 draft.columns().stream().collect(Collectors.toMap(TableColumn::id, column -> column));
         List<CapturedColumn> columns = stored.getOrDefault(definition.changeTableId(), List.of()).stream()
-                .map(column ->
-                        new CapturedColumn(column.name, column.ordinal, column.type, sources.get(column.sourceId)))
+                .map(column -> new CapturedColumn(
+                        column.name, column.ordinal, column.type, column.sourceId, sources.get(column.sourceId)))
                 .toList();
         if (!checkRights(definition, draft, columns)) {
             return null;

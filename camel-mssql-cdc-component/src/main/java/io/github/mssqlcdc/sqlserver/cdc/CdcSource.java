@@ -33,12 +33,12 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
             Session session,
             TimeMapping mapping,
             CdcInstances instances,
-            @Nullable CaptureManager manager,
+            @Nullable InstanceNames names,
             SourceOptions options,
             boolean readsTables,
             Clock clock) {
         super(session, instances, options, readsTables, clock);
-        this.manager = manager;
+        this.manager = names == null ? null : new CaptureManager(session, wantedTables(), names);
         this.mapping = mapping;
         this.monitor = new CaptureMonitor(session, mapping, clock);
         this.ddl = new DdlLog(session);

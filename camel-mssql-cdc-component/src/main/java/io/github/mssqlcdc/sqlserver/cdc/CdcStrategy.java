@@ -12,7 +12,6 @@ import io.github.mssqlcdc.source.StopPoint;
 import io.github.mssqlcdc.sqlserver.CaptureStrategy;
 import io.github.mssqlcdc.sqlserver.Session;
 import io.github.mssqlcdc.sqlserver.SourceOptions;
-import io.github.mssqlcdc.sqlserver.WantedTables;
 import io.github.mssqlcdc.support.Clock;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -70,10 +69,7 @@ public final class CdcStrategy implements CaptureStrategy {
         }
         InstanceNames names = management == null ? null : new InstanceNames(management.owner());
         CdcInstances instances = new CdcInstances(session, mapping, names);
-        CaptureManager manager = names == null
-                ? null
-                : new CaptureManager(session, new WantedTables(session, instances, options), names);
-        return new CdcSource(session, mapping, instances, manager, options, reading.takesSnapshots(), clock);
+        return new CdcSource(session, mapping, instances, names, options, reading.takesSnapshots(), clock);
     }
 
     private static Matcher match(Pattern pattern, String value) {

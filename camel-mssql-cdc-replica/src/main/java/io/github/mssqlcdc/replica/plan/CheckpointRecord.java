@@ -4,6 +4,7 @@ import io.github.mssqlcdc.change.Origin;
 import io.github.mssqlcdc.change.ReplicaLink;
 import io.github.mssqlcdc.replica.spi.TablePosition;
 import io.github.mssqlcdc.replica.spi.TableState;
+import io.github.mssqlcdc.replica.spi.TargetReader;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +56,7 @@ record CheckpointRecord(Transactions transactions, KnownCommits commits) {
 
     /** One consumer may write to several schemas of one database. */
     private String prefix(Origin origin) {
-        return "checkpoint/" + origin.lineage() + "/"
+        return TargetReader.CHECKPOINT_COPIES + origin.lineage() + "/"
                 + hash(Objects.requireNonNullElse(transactions.layout().schema(), "")) + "/";
     }
 

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a replica's definitions and its bookkeeping. One thread at a time may use it. */
 public interface TargetReader extends AutoCloseable {
+    /** The start of the name of each record that is a copy of a checkpoint. */
+    String CHECKPOINT_COPIES = "checkpoint/";
+
     /** What is done to a table, beside creating it if it is missing. Each use includes the uses before it. */
     enum Access {
         READ,
