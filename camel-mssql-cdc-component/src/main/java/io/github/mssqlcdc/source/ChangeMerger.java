@@ -63,9 +63,8 @@ final class ChangeMerger {
             } else {
                 TableCursor second = cursors.peek();
                 do {
-                    ChangeRow row = first.take();
-                    rows.add(row);
-                    room -= row.weight();
+                    rows.add(first.take());
+                    room -= first.rowBytes();
                 } while (!first.isEmpty()
                         && rows.size() < maxRows
                         && room > 0

@@ -15,6 +15,7 @@ final class TableCursor {
     private Position taken;
     private boolean last;
     private long bytes;
+    private long rowBytes;
     private double shareOfPage;
 
     /**
@@ -50,6 +51,11 @@ final class TableCursor {
         return bytes;
     }
 
+    /** The average size of a row in its last chunk. */
+    long rowBytes() {
+        return rowBytes;
+    }
+
     /** The part of a page that its next chunk may take. */
     double shareOfPage() {
         return shareOfPage;
@@ -65,6 +71,7 @@ final class TableCursor {
         rows.addAll(chunk.rows());
         last = chunk.last();
         bytes = chunk.bytes();
+        rowBytes = bytes / Math.max(1, rows.size());
         shareOfPage = 1;
     }
 

@@ -2,9 +2,11 @@ package io.github.mssqlcdc.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LogLinesTest extends Scenario {
@@ -51,6 +53,29 @@ class LogLinesTest extends Scenario {
                         "\r\u001b[K\u001b[?7lCopying dbo.orders (1 of 1)",
                         "\r\u001b[KRows copied: 1.")
                 .doesNotContainPattern(TIMESTAMP);
+    }
+
+    @Test
+    @Tag("slow")
+    void aStuckChangeGetsOneLineHoweverOftenItIsSent() throws Exception {
+        try (EmbeddedPostgres postgres = EmbeddedPostgres.start()) {
+            String to = postgres.getJdbcUrl("postgres", "postgres");
+            run("replicate --until-caught-up --to " + to).expect(0);
+            // A sequence is not rolled back, so it counts the attempts.
+            execute(to, """
+                    CREATE SEQUENCE attempts;
+                    CREATE FUNCTION fail_at_first() RETURNS trigger LANGUAGE plpgsql AS $$
+                    BEGIN IF nextval('attempts') <= 5 THEN RAISE 'not yet'; END IF; RETURN NEW; END $$;
+                    CREATE TRIGGER fail_at_first BEFORE INSERT ON dbo.orders FOR EACH ROW EXECUTE FUNCTION fail_at_first()""");
+            change("INSERT dbo.orders VALUES (2, N'new')");
+
+            Result result = run("replicate --until-caught-up --to " + to).expect(0);
+
+            assertThat(result.err().lines())
+                    .hasSizeLessThanOrEqualTo(3)
+                    .filteredOn(line -> line.contains("STUCK"))
+                    .hasSize(1);
+        }
     }
 
     @Test
