@@ -7,7 +7,10 @@ import io.github.mssqlcdc.testkit.CdcSimulator;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -225,5 +228,64 @@ class ChangeTrackingTest extends Scenario {
         db.execute("ALTER TABLE dbo.parcel ADD weight int", "INSERT INTO dbo.parcel VALUES (1, NULL, 5)");
 
         assertThat(awaitEvents(1).get(0).row()).containsEntry("weight", 5);
+    }
+
+    /** Copies two rows that are older than tracking, so that the table's begin version is the current one. */
+    private void copyRowsFromBeforeTracking(String uri) {
+        beans.put("clock", new TestClock(100));
+        beans.put("keys", new MemoryIdempotentRepository());
+        db.execute("CREATE TABLE dbo.parcel (id int PRIMARY KEY, label nvarchar(40))");
+        insert(1, 2);
+        track("parcel");
+        start(uri);
+        expect("SNAPSHOT 1", "SNAPSHOT 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"running", "stopped", "filled again", "in keys"})
+    @Tag("slow")
+    void aTruncateBeforeAnyTrackedCommitIsAGap(String when) {
+        String uri = "parcel?captureMethod=changeTracking&startFrom=snapshot"
+                + (when.equals("in keys") ? "&idempotentRepository=#keys" : "");
+        copyRowsFromBeforeTracking(uri);
+        if (!when.equals("running")) {
+            stop();
+        }
+        db.execute("TRUNCATE TABLE dbo.parcel");
+        if (when.equals("filled again")) {
+            insert(2, 3);
+        }
+        if (!when.equals("running")) {
+            start(uri);
+        }
+
+        awaitDown("it was truncated");
+        stop();
+        start(uri + "&onGap=snapshot");
+        soon().until(() -> events().stream().anyMatch(event -> event.operation().equals("SNAPSHOT_END")));
+        awaitUp();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "DELETE dbo.parcel",
+                "UPDATE dbo.parcel SET label = NULL",
+                "UPDATE dbo.parcel SET id = id + 2",
+                "INSERT dbo.parcel (id) VALUES (3)",
+                "DELETE dbo.parcel; INSERT dbo.parcel (id) VALUES (1), (2)"
+            })
+    @Tag("slow")
+    void aFirstTrackedCommitIsNoTruncate(String change) {
+        String uri = "parcel?captureMethod=changeTracking&startFrom=snapshot";
+        copyRowsFromBeforeTracking(uri);
+        stop();
+        db.execute(change);
+
+        start(uri);
+
+        soon().untilAsserted(() -> assertThat(Replica.replay(events()).getOrDefault("parcel", Set.of()))
+                .containsExactlyInAnyOrderElementsOf(db.query("SELECT * FROM dbo.parcel")));
+        awaitUp();
     }
 }

@@ -6,10 +6,13 @@ import io.github.mssqlcdc.testkit.CdcSimulator;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -337,5 +340,64 @@ class ManagedInstancesTest extends Scenario {
 
         db.execute("EXEC sys.sp_cdc_disable_db");
         assertThat(refusal("parcel" + MANAGED)).contains("CDC is not enabled for database");
+    }
+
+    private void job(String uri) {
+        db.awaitCapture();
+        start(uri + "&stopAt=caughtUp");
+        ended().orTimeout(Integer.getInteger("wait.seconds", 30), TimeUnit.SECONDS)
+                .join();
+        stop();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @Tag("slow")
+    void aCheckpointInKeysKnowsWhoseSettingsAnEarlierTableOfTheNameHad(boolean dbas) {
+        beans.put("keys", new MemoryIdempotentRepository());
+        String uri = "dbo.*" + MANAGED + "&idempotentRepository=#keys&onGap=snapshot";
+        table("scan", "id int PRIMARY KEY");
+        if (dbas) {
+            db.enableTable("dbo", "parcel");
+        }
+        job(uri);
+        db.execute("DROP TABLE dbo.parcel", "CREATE TABLE dbo.parcel (id int PRIMARY KEY, label nvarchar(40))");
+        insert(3);
+
+        job(uri);
+
+        assertThat(instances("parcel")).hasSize(dbas ? 0 : 1);
+        assertThat(logs.all()).doesNotContain("CDC was disabled");
+        if (dbas) {
+            assertThat(logs.all()).contains("dbo.parcel has the name of an earlier table");
+        } else {
+            awaitSink("*");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"moveTo", "restore"})
+    @Tag("slow")
+    void aJobThatGoesBackStillCapturesANewColumn(String cause) {
+        String uri = "parcel" + MANAGED + "&onGap=snapshot&checkpointInterval=3600000";
+        job(uri);
+        if (cause.equals("restore")) {
+            db.simulator().restore(db.simulator().backup());
+        } else {
+            // The table keeps two instances, and the checkpoint goes back to the older.
+            insert(3);
+            db.execute("ALTER TABLE dbo.parcel ADD width int");
+            db.enableTable("dbo", "parcel", "by_hand");
+            start("parcel?startFrom=snapshot");
+            consumer().suspend();
+            Control.of(context, ROUTE).moveTo("earliest");
+            stop();
+        }
+        db.execute(FILLED);
+
+        job(uri);
+
+        assertThat(Replica.replay(events()).get("parcel"))
+                .containsExactlyInAnyOrderElementsOf(db.query("SELECT * FROM dbo.parcel"));
     }
 }

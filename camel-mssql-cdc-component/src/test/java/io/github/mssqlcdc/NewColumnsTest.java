@@ -2,11 +2,17 @@ package io.github.mssqlcdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.CheckpointStore;
+import io.github.mssqlcdc.checkpoint.CheckpointStores;
+import io.github.mssqlcdc.checkpoint.DeliveredColumns;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.camel.spi.IdempotentRepository;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -173,5 +179,60 @@ class NewColumnsTest extends Scenario {
                         meters.find("camel.mssql.cdc.uncaptured.column").gauge())
                 .isNull());
         assertThat(health().getDetails()).doesNotContainKey("uncapturedColumns");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "varchar(9) COLLATE Greek_BIN2, '', 2",
+        "varchar(9) COLLATE Greek_BIN2, &idempotentRepository=#keys, 2",
+        "varchar(9) COLLATE Latin1_General_BIN2, '', 0"
+    })
+    @Tag("slow")
+    void aNewCollationBringsACopyIfItHasAnotherCodePage(String type, String options, int rows) {
+        db.execute(
+                "EXEC sys.sp_cdc_disable_db",
+                "ALTER TABLE dbo.parcel ADD town varchar(9)",
+                "UPDATE dbo.parcel SET town = N'Troms\u00f8'");
+        start(TRACKED + options);
+        expect("SNAPSHOT 1", "SNAPSHOT 2");
+        stop();
+        db.execute("ALTER TABLE dbo.parcel ALTER COLUMN town " + type);
+
+        start(TRACKED + options + "&stopAt=caughtUp");
+        ended().orTimeout(30, TimeUnit.SECONDS).join();
+
+        assertThat(events()).hasSize(2 + rows);
+        assertSinkEqualsSource();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @Tag("slow")
+    void columnsThatWereStoredWithoutTheirCodePageBringNoCopy(boolean inKeys) {
+        String uri = TRACKED + "&checkpointName=a" + (inKeys ? "&idempotentRepository=#keys" : "");
+        db.execute("ALTER TABLE dbo.parcel ADD town varchar(9) COLLATE Greek_BIN2");
+        job(uri);
+        CheckpointStores stores = new CheckpointStores(CaptureMethod.STORED);
+        try (CheckpointStore store = inKeys
+                ? stores.repository((IdempotentRepository) beans.get("keys"), "a")
+                : stores.file(checkpointFile(), "a")) {
+            Checkpoint saved = store.load();
+            DeliveredColumns ofFormat2 = DeliveredColumns.of(List.of(
+                    DeliveredColumns.code("id", "1 int"),
+                    DeliveredColumns.code("label", "2 nvarchar"),
+                    DeliveredColumns.code("town", "3 varchar")));
+            store.save(saved.withTables(List.of(saved.tables().get(0).withColumns(ofFormat2))));
+        }
+        if (!inKeys) {
+            db.execute("ALTER TABLE dbo.parcel ADD empty int");
+        }
+
+        assertThat(job(uri)).isEmpty();
+
+        db.execute(
+                "EXEC sys.sp_cdc_disable_db",
+                "ALTER TABLE dbo.parcel ALTER COLUMN town varchar(9) COLLATE Latin1_General_BIN2");
+        start(uri);
+        expect("SNAPSHOT 1", "SNAPSHOT 2", "SNAPSHOT 1", "SNAPSHOT 2");
     }
 }

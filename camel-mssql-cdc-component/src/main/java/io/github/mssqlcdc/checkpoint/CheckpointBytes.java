@@ -25,6 +25,7 @@ final class CheckpointBytes {
     private static final int METHOD = 7 << METHOD_SHIFT;
     private static final int HAS_REPLICAS = 32;
     private static final int HAS_EXCLUDED_TABLES = 64;
+    private static final int HAS_OWN_SETTINGS = 128;
 
     private static final int EXCLUDED_STATE = 3;
     private static final int TABLE_RENAMED = 4;
@@ -80,6 +81,7 @@ final class CheckpointBytes {
 
     static byte[] tables(Checkpoint checkpoint, CaptureMethods methods) {
         DatabaseIdentity identity = checkpoint.identity();
+        boolean anyOwnSettings = checkpoint.tables().stream().anyMatch(TableState::ownSettings);
         // An entry has no line feed.
         byte[] replicas = checkpoint.replicas() == null
                 ? null
@@ -88,12 +90,13 @@ final class CheckpointBytes {
                 + 11 * checkpoint.excludedTables().size()
                 + (replicas == null ? 0 : replicas.length)
                 + checkpoint.tables().stream()
-                        .mapToInt(table -> 16 + 10 * table.excluded().size())
+                        .mapToInt(table -> 17 + 10 * table.excluded().size())
                         .sum());
         out.put(HEX.parseHex(checkpoint.epoch().text()));
         out.put((byte) ((identity.family() == null ? 0 : HAS_FAMILY)
                 | (identity.fork() == null ? 0 : HAS_FORK)
                 | (replicas == null ? 0 : HAS_REPLICAS)
+                | (anyOwnSettings ? HAS_OWN_SETTINGS : 0)
                 | (checkpoint.excludedTables().isEmpty() ? 0 : HAS_EXCLUDED_TABLES)
                 | (methods.names().indexOf(identity.method()) << METHOD_SHIFT)));
         put(out, identity.database());
@@ -119,6 +122,9 @@ final class CheckpointBytes {
                     | (SNAPSHOTS.indexOf(table.snapshot()) << SNAPSHOT_SHIFT)));
             put(out, table.name());
             put(out, table.instance());
+            if (anyOwnSettings) {
+                out.put((byte) (table.ownSettings() ? 1 : 0));
+            }
             put(out, table.joinedAt());
             if (!table.excluded().isEmpty()) {
                 out.putShort((short) table.excluded().size());
@@ -190,7 +196,7 @@ final class CheckpointBytes {
         }
         List<TableState> tables = new ArrayList<>();
         while (in.hasRemaining()) {
-            tables.add(table(in));
+            tables.add(table(in, has(flags, HAS_OWN_SETTINGS)));
         }
         return new Checkpoint(
                 epoch,
@@ -204,7 +210,7 @@ final class CheckpointBytes {
                 replicas);
     }
 
-    private static TableState table(ByteBuffer in) {
+    private static TableState table(ByteBuffer in, boolean anyOwnSettings) {
         int id = in.getInt();
         int flags = in.get();
         return new TableState(
@@ -212,6 +218,7 @@ final class CheckpointBytes {
                 fact(in),
                 MEMBERSHIPS.get(flags & MEMBERSHIP),
                 fact(in),
+                anyOwnSettings && in.get() == 1,
                 has(flags, HAS_JOINED_AT) ? fact(in) : null,
                 SNAPSHOTS.get((flags & SNAPSHOT) >> SNAPSHOT_SHIFT),
                 IntStream.range(0, has(flags, HAS_EXCLUDED) ? in.getShort() : 0)

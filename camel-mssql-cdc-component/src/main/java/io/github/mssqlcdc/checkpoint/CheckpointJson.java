@@ -74,6 +74,9 @@ final class CheckpointJson {
         put(json, "name", table.name());
         json.put("membership", table.membership().name());
         put(json, "instance", table.instance());
+        if (table.ownSettings()) {
+            json.put("ownSettings", true);
+        }
         put(json, "joinedAt", table.joinedAt());
         json.put("copy", table.snapshot().name());
         DeliveredColumns columns = table.columns();
@@ -165,6 +168,7 @@ final class CheckpointJson {
                 requiredFact(json, "name"),
                 TableState.Membership.valueOf(text(json, "membership")),
                 requiredFact(json, "instance"),
+                json.path("ownSettings").asBoolean(),
                 fact(json, "joinedAt"),
                 TableState.PendingSnapshot.valueOf(text(json, "copy")),
                 json.has("excluded")

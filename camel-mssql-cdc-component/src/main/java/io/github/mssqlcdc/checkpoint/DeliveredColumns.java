@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -59,6 +60,22 @@ public record DeliveredColumns(Fingerprint present, String former) {
         return new DeliveredColumns(
                 now.present,
                 knowsNames() ? names().filter(name -> !kept.contains(name)).collect(Collectors.joining()) : UNKNOWN);
+    }
+
+    /** Replaces the codes that are keys of a map, which has the table's columns in order. A mere hash can be replaced only as a whole. */
+    public DeliveredColumns recoded(Map<String, String> codes) {
+        if (isSameAs(of(codes.keySet()))) {
+            return new DeliveredColumns(of(codes.values()).present, former);
+        }
+        String text = present.text();
+        return text == null
+                ? this
+                : new DeliveredColumns(
+                        of(cut(text, 2 * HASH)
+                                        .map(code -> codes.getOrDefault(code, code))
+                                        .toList())
+                                .present,
+                        former);
     }
 
     private boolean knowsNames() {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the source table's object id, which survives a rename
  * @param name the one that its changes are delivered under
  * @param instance the capture instance being read
+ * @param ownSettings whether the consumer has chosen that instance's columns and role, and so may enable the table again
  * @param joinedAt the instance's low-water mark when the table joined, while that is above the position
  * @param columns null if they are not known yet
  */
@@ -18,6 +19,7 @@ public record TableState(
         Fingerprint name,
         Membership membership,
         Fingerprint instance,
+        boolean ownSettings,
         @Nullable Fingerprint joinedAt,
         PendingSnapshot snapshot,
         List<ExcludedColumn> excluded,
@@ -39,7 +41,8 @@ public record TableState(
 
     /** An entry that only remembers this name, for when the table has been renamed. No table has the id 0. */
     public TableState formerName() {
-        return new TableState(0, name, Membership.LEFT, instance, null, PendingSnapshot.NONE, List.of(), null);
+        return new TableState(
+                0, name, Membership.LEFT, instance, ownSettings, null, PendingSnapshot.NONE, List.of(), null);
     }
 
     public boolean isFormerName() {
@@ -47,21 +50,21 @@ public record TableState(
     }
 
     public TableState left() {
-        return new TableState(id, name, Membership.LEFT, instance, null, snapshot, excluded, null);
+        return new TableState(id, name, Membership.LEFT, instance, ownSettings, null, snapshot, excluded, null);
     }
 
     public TableState withSnapshot(PendingSnapshot other) {
-        return new TableState(id, name, membership, instance, joinedAt, other, excluded, columns);
+        return new TableState(id, name, membership, instance, ownSettings, joinedAt, other, excluded, columns);
     }
 
     public TableState withColumns(@Nullable DeliveredColumns other) {
-        return new TableState(id, name, membership, instance, joinedAt, snapshot, excluded, other);
+        return new TableState(id, name, membership, instance, ownSettings, joinedAt, snapshot, excluded, other);
     }
 
     TableState alsoExcluding(List<ExcludedColumn> others) {
         List<ExcludedColumn> both =
                 Stream.concat(others.stream(), excluded.stream()).distinct().toList();
-        return new TableState(id, name, membership, instance, joinedAt, snapshot, both, columns);
+        return new TableState(id, name, membership, instance, ownSettings, joinedAt, snapshot, both, columns);
     }
 
     public boolean awaitsSnapshot() {

@@ -5,6 +5,7 @@ import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.TableSchema;
 import io.github.mssqlcdc.checkpoint.DeliveredColumns;
 import io.github.mssqlcdc.checkpoint.ExcludedColumn;
+import io.github.mssqlcdc.checkpoint.Fingerprint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ public interface CaptureInstance {
 
     /** The columns that it delivers. */
     DeliveredColumns columns();
+
+    /** Stored columns, with the codes that this release gives those that are unchanged. */
+    DeliveredColumns inPresentForm(DeliveredColumns stored);
 
     /** Whether a sink that has got every row with the earlier columns lacks a value, or has a stale one. It may send a statement. */
     boolean hasValuesBeyond(DeliveredColumns earlier);
@@ -37,8 +41,18 @@ public interface CaptureInstance {
         return false;
     }
 
+    /** Whether the consumer has also chosen its columns and its role, and has not copied them from someone else's instance. */
+    default boolean hasOwnSettings() {
+        return false;
+    }
+
     /** Tells this instance from an earlier one of the same name. */
     String identity();
+
+    /** Whether it is the instance whose identity a checkpoint has saved. It may send statements. */
+    default boolean isKnownAs(Fingerprint saved) {
+        return saved.matches(identity());
+    }
 
     /** The end of the first commit from which it holds every change. */
     Position lowWater();

@@ -193,6 +193,7 @@ public final class ChangeReader {
                 newest,
                 () -> !checkpoint.awaitsSnapshot()
                         && !catalog().awaitsInstance(newest)
+                        && !source.awaitsMaintenance()
                         && Objects.requireNonNull(capture).stall() == null);
     }
 

@@ -81,9 +81,14 @@ final class GapDetector {
                 .withEpoch(checkpoint.epoch().next());
         Checkpoint rejoined = TableTracker.review(options, source.withHistory(rewound, newest), source.catalog())
                 .checkpoint();
-        return options.onGap() == GapPolicy.SNAPSHOT
+        Checkpoint next = options.onGap() == GapPolicy.SNAPSHOT
                 ? rejoined.withSnapshot(table -> true, TableState.PendingSnapshot.REPEAT)
                 : rejoined;
+        // Capture instances are managed again only once a checkpoint of the new epoch is saved.
+        out.addCheckpoint(
+                next,
+                "The consumer goes on after the restore, at " + next.position().describe() + ".");
+        return next;
     }
 
     Checkpoint checkTables(Checkpoint checkpoint, Catalog catalog) {

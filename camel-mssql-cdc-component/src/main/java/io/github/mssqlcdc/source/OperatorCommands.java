@@ -2,6 +2,7 @@ package io.github.mssqlcdc.source;
 
 import io.github.mssqlcdc.change.GapException;
 import io.github.mssqlcdc.change.GapPolicy;
+import io.github.mssqlcdc.change.Position;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.TableSchema;
@@ -109,6 +110,7 @@ public final class OperatorCommands {
         checkpoint.tables().stream()
                 .filter(table -> !table.isFormerName())
                 .forEach(table -> earlier.put(table.id(), table));
+        Catalog catalog = source.catalog();
         List<TableState> tables = new ArrayList<>();
         for (TableState table : first.tables()) {
             TableState old = earlier.remove(table.id());
@@ -116,7 +118,7 @@ public final class OperatorCommands {
                     table.awaitsSnapshot()
                             ? table.withSnapshot(TableState.PendingSnapshot.REPEAT)
                             : old == null
-                                    ? table
+                                    ? table.withSnapshot(snapshotOfNew(table, catalog, checkpoint, first.position()))
                                     : table.withSnapshot(old.snapshot()).withColumns(old.columns()));
         }
         earlier.values().forEach(table -> tables.add(table.left()));
@@ -125,6 +127,18 @@ public final class OperatorCommands {
                 .withTables(tables)
                 .withReplicas(checkpoint.replicas())
                 .withCursor(first.awaitsSnapshot() ? null : checkpoint.cursor());
+    }
+
+    /** The snapshot that a table would have got on joining. Under a name that was used before, markers let a sink drop the old rows. */
+    private TableState.PendingSnapshot snapshotOfNew(
+            TableState table, Catalog catalog, Checkpoint before, Position position) {
+        if (!TableTracker.getsSnapshotWhenNew(options, catalog.table(table.id()), position)) {
+            return TableState.PendingSnapshot.NONE;
+        }
+        return before.tables().stream()
+                        .anyMatch(other -> other.name().matches(table.name().textOr("")))
+                ? TableState.PendingSnapshot.REPEAT
+                : TableState.PendingSnapshot.FIRST;
     }
 
     /** For a command from outside the consumer. With other tables or exclusions than its, the checkpoint would forget some. */

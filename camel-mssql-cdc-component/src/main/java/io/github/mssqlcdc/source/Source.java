@@ -42,6 +42,11 @@ public interface Source extends AutoCloseable {
      */
     default void maintain(@Nullable Checkpoint saved) {}
 
+    /** Whether {@link #maintain} has put something off until a later checkpoint is saved. A job has not caught up before that is done. */
+    default boolean awaitsMaintenance() {
+        return false;
+    }
+
     /** The endpoint's tables as they are now. The first call that succeeds has checked that all can be read. */
     default Catalog catalog() {
         return catalog(null);

@@ -115,8 +115,7 @@ final class TableTracker {
 
     private TableState addNew(Catalog.Table table) {
         CaptureInstance instance = table.instanceAfter(position);
-        // A new table may have been written before the consumer came to enable it.
-        if (options.snapshotsNewTables() || (table.byWildcard() && instance.managed())) {
+        if (getsSnapshotWhenNew(options, table, position)) {
             return join(table, position, PendingSnapshot.FIRST);
         }
         if (checkpoint.excludedTables().stream().anyMatch(one -> one.id() == table.id() && one.waits())) {
@@ -129,6 +128,12 @@ final class TableTracker {
         return join(table, position, PendingSnapshot.NONE);
     }
 
+    /** A new table may have been written before the consumer came to enable it. */
+    static boolean getsSnapshotWhenNew(ReadOptions options, Catalog.Table table, Position position) {
+        return options.snapshotsNewTables()
+                || (table.byWildcard() && table.instanceAfter(position).managed());
+    }
+
     private TableState review(Catalog.Table table, TableState known) {
         if (known.membership() == Membership.LEFT) {
             return acceptGap(table, "this consumer went on without the table for a time", known.snapshot());
@@ -138,7 +143,7 @@ final class TableTracker {
         }
         CaptureInstance instance = table.instanceAfter(position);
         CaptureInstance saved = table.instances().stream()
-                .filter(one -> known.instance().matches(one.identity()))
+                .filter(one -> one.isKnownAs(known.instance()))
                 .findFirst()
                 .orElse(null);
         Fingerprint joinedAt = known.joinedAt();
@@ -160,7 +165,7 @@ final class TableTracker {
                 instance.completeAfter().isAfter(position) ? joinedAt : null,
                 known.snapshot());
         DeliveredColumns earlier = known.columns() == null && saved != null ? saved.columns() : known.columns();
-        return earlier == null ? entry : followColumns(table, instance, entry, earlier);
+        return earlier == null ? entry : followColumns(table, instance, entry, instance.inPresentForm(earlier));
     }
 
     /** No change reports the values that a new column, or a new type, has given the old rows. */
@@ -248,6 +253,7 @@ final class TableTracker {
                 name,
                 table.byWildcard() ? Membership.WILDCARD : Membership.NAMED,
                 Fingerprint.of(instance.identity()),
+                instance.hasOwnSettings(),
                 joinedAt,
                 snapshot,
                 instance.excludedColumns(),

@@ -33,7 +33,16 @@ public record CapturedColumn(
 
     /** Changes when the old rows' values may, as far as the changes have got. */
     String code() {
-        return DeliveredColumns.code(name, Objects.requireNonNull(source).id() + " " + type.valueShape());
+        return code(type.hasCodePage() ? " " + type.codePage() : "");
+    }
+
+    /** The code that a checkpoint of format 2 has. */
+    String codeWithoutCodePage() {
+        return code("");
+    }
+
+    private String code(String codePage) {
+        return DeliveredColumns.code(name, Objects.requireNonNull(source).id() + " " + type.valueShape() + codePage);
     }
 
     public boolean dropped() {

@@ -9,7 +9,9 @@ import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.source.TableSnapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,6 +28,7 @@ public final class SourceTable {
     private final List<ExcludedColumn> excluded;
     private final ServerFacts facts;
     private final DeliveredColumns delivered;
+    private final Map<String, String> codesByOlderCode = new LinkedHashMap<>();
 
     SourceTable(
             Session session,
@@ -44,10 +47,11 @@ public final class SourceTable {
         this.keyIndexes = keyIndexes.clone();
         this.excluded = excluded;
         this.facts = facts;
-        this.delivered = DeliveredColumns.of(columns.stream()
-                .filter(column -> !column.dropped())
-                .map(CapturedColumn::code)
-                .toList());
+        List<CapturedColumn> present =
+                columns.stream().filter(column -> !column.dropped()).toList();
+        this.delivered =
+                DeliveredColumns.of(present.stream().map(CapturedColumn::code).toList());
+        present.forEach(column -> codesByOlderCode.put(column.codeWithoutCodePage(), column.code()));
     }
 
     public TableSchema schema() {
@@ -69,6 +73,10 @@ public final class SourceTable {
 
     DeliveredColumns delivered() {
         return delivered;
+    }
+
+    DeliveredColumns inPresentForm(DeliveredColumns stored) {
+        return stored.isSameAs(delivered) ? stored : stored.recoded(codesByOlderCode);
     }
 
     /** A column that is NULL throughout takes a scan to prove. Where that runs into the time limit, a copy in chunks is the lighter work. */

@@ -28,6 +28,11 @@ public interface TableInstance extends CaptureInstance {
     }
 
     @Override
+    default DeliveredColumns inPresentForm(DeliveredColumns stored) {
+        return table().inPresentForm(stored);
+    }
+
+    @Override
     default boolean hasValuesBeyond(DeliveredColumns earlier) {
         return table().hasValuesBeyond(earlier);
     }

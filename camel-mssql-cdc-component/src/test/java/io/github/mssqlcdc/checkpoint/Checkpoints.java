@@ -39,6 +39,7 @@ final class Checkpoints {
                                 Fingerprint.of("dbo.t" + i),
                                 TableState.Membership.values()[i % 3],
                                 Fingerprint.of("dbo_t" + i + " 2026-01-01T00:00"),
+                                false,
                                 Fingerprint.of(block.substring(0, 8) + "%012x".formatted(i)),
                                 TableState.PendingSnapshot.values()[i % 3],
                                 i == 1

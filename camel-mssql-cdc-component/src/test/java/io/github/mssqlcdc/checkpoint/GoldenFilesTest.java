@@ -32,6 +32,7 @@ class GoldenFilesTest {
                                     Fingerprint.of("dbo.joined"),
                                     TableState.Membership.NAMED,
                                     Fingerprint.of("dbo_joined 2026-01-01T00:00"),
+                                    true,
                                     null,
                                     TableState.PendingSnapshot.NONE,
                                     List.of(
@@ -50,22 +51,23 @@ class GoldenFilesTest {
                 : STATE.withReplicas(null)
                         .withExcludedTables(List.of())
                         .withTables(STATE.tables().stream()
-                                .map(table -> table.id() == 7 ? withoutExclusions(table, table.columns()) : table)
+                                .map(table -> table.id() == 7 ? beforeFormat3(table, table.columns()) : table)
                                 .toList());
         return format > 1
                 ? state
                 : state.withTables(STATE.tables().stream()
                         .limit(3)
-                        .map(table -> withoutExclusions(table, null))
+                        .map(table -> beforeFormat3(table, null))
                         .toList());
     }
 
-    private static TableState withoutExclusions(TableState table, DeliveredColumns columns) {
+    private static TableState beforeFormat3(TableState table, DeliveredColumns columns) {
         return new TableState(
                 table.id(),
                 table.name(),
                 table.membership(),
                 table.instance(),
+                false,
                 table.joinedAt(),
                 table.snapshot(),
                 List.of(),

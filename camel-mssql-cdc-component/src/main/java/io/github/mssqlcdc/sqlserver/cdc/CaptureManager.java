@@ -43,6 +43,7 @@ final class CaptureManager {
     private List<TableState> known = List.of();
     private long looks;
     private boolean started;
+    private boolean awaitsCheckpoint;
 
     private record State(InstanceDefinition.CapturedTable table, List<InstanceRow> instances) {
         TableName name() {
@@ -85,6 +86,7 @@ final class CaptureManager {
             return;
         }
         looks++;
+        awaitsCheckpoint = saved == null;
         known = saved == null ? known : saved.tables();
         List<State> tables = list(facts);
         if (dropHalfMade(tables)) {
@@ -104,6 +106,11 @@ final class CaptureManager {
             dropHalfMade(list(facts));
         }
         started = true;
+    }
+
+    /** Whether the last look has left a new column, or the search for one, until a later checkpoint is saved. */
+    boolean awaitsCheckpoint() {
+        return awaitsCheckpoint;
     }
 
     private List<State> list(ServerFacts facts) {
@@ -154,8 +161,13 @@ final class CaptureManager {
             InstanceCall call = null;
             if (state.instances.isEmpty()) {
                 call = first(state, table, refusals);
-            } else if (mayRotate && !isRotating(state)) {
-                call = next(state, table, captured.getOrDefault(state.newest().changeTableId(), List.of()));
+            } else if (mayRotate) {
+                List<Integer> columns = captured.getOrDefault(state.newest().changeTableId(), List.of());
+                if (isRotating(state)) {
+                    awaitsCheckpoint |= planner.next(table, state.newest(), columns) != null;
+                } else {
+                    call = next(state, table, columns);
+                }
             }
             if (call != null) {
                 calls.put(state, call);
@@ -171,9 +183,15 @@ final class CaptureManager {
 
     /** A table that cannot have one fails the start. Later it waits, and gets its snapshot once it can. */
     private @Nullable InstanceCall first(State state, TableLoader.Draft table, Problems refusals) {
-        if (hadAnothersSettings(state)) {
-            warn(Wording.plain("CDC was disabled for " + state.name()
-                    + ". Enable it by hand, because this consumer did not choose its columns and its role."));
+        List<TableState> earlier = withAnothersSettings(state);
+        if (!earlier.isEmpty()) {
+            warn(
+                    Wording.plain(
+                            earlier.stream().anyMatch(one -> one.id() == state.table.id())
+                                    ? "CDC was disabled for " + state.name()
+                                            + ". Enable it by hand, because this consumer did not choose its columns and its role."
+                                    : state.name()
+                                            + " has the name of an earlier table, whose columns and role this consumer is not known to have chosen. Enable CDC for the new table by hand."));
             settled.put(state.table.id(), state);
             return null;
         }
@@ -185,11 +203,15 @@ final class CaptureManager {
         return isPossible(state, table) ? call : null;
     }
 
-    private boolean hadAnothersSettings(State state) {
+    /** The entries of this table, or of an earlier one of its name, whose instance this consumer is not known to have set up. */
+    private List<TableState> withAnothersSettings(State state) {
         return known.stream()
-                .anyMatch(table -> (table.id() == state.table.id()
-                                || table.name().matches(state.name().toString()))
-                        && !names.isOriginal(table.instance().textOr("").split(" ", 2)[0]));
+                .filter(table -> table.id() == state.table.id()
+                        || table.name().matches(state.name().toString()))
+                // Before format 3, only the instance's name shows it.
+                .filter(table -> !table.ownSettings()
+                        && !names.isOriginal(table.instance().textOr("").split(" ", 2)[0]))
+                .toList();
     }
 
     private @Nullable InstanceCall next(State state, TableLoader.Draft table, List<Integer> captured) {

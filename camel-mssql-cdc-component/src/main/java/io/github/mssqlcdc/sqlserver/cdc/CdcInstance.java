@@ -21,7 +21,8 @@ record CdcInstance(
         TimeMapping mapping,
         Position lowWater,
         List<String> uncapturedColumns,
-        boolean managed)
+        boolean managed,
+        boolean hasOwnSettings)
         implements TableInstance {
 
     @Override

@@ -115,7 +115,9 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
                 .map(TableColumn::name)
                 .toList();
         boolean managed = names != null && names.isOwn(definition.name());
-        return lowWater -> new CdcInstance(definition, table, changeTable, mapping, lowWater, uncaptured, managed);
+        boolean original = names != null && names.isOriginal(definition.name());
+        return lowWater ->
+                new CdcInstance(definition, table, changeTable, mapping, lowWater, uncaptured, managed, original);
     }
 
     /** Returns false if the login cannot even see the change table. */

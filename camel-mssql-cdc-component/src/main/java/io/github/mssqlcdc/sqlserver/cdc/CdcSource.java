@@ -64,6 +64,11 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
     }
 
     @Override
+    public boolean awaitsMaintenance() {
+        return manager != null && manager.awaitsCheckpoint();
+    }
+
+    @Override
     public Position beginning() {
         return CdcPosition.endOf(Lsn.ZERO);
     }

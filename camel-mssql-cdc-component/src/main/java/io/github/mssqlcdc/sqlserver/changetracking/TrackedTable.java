@@ -103,13 +103,16 @@ final class TrackedTable {
     }
 
     private String changes(String top, String more, String condition) {
-        return CHANGES.formatted(
-                top,
-                hash(),
-                more,
-                schema.table().quoted(),
-                each(column -> column.reference("c") + " = " + column.reference("ct"), " AND "),
-                condition);
+        return CHANGES.formatted(top, hash(), more, schema.table().quoted(), sameKey(), condition);
+    }
+
+    /** The condition that joins the table, as c, to its changes, as ct. */
+    String sameKey() {
+        return each(column -> column.reference("c") + " = " + column.reference("ct"), " AND ");
+    }
+
+    String quotedName() {
+        return schema.table().quoted();
     }
 
     ChunkReader<ChangeRow> read(TrackingPosition after, long upTo) {

@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     private static final String TABLES = """
             SELECT ct.object_id, t.schema_id, s.name, t.name, t.modify_date, %s, ct.begin_version, t.create_date,
-              CHANGE_TRACKING_MIN_VALID_VERSION(ct.object_id), CHANGE_TRACKING_CURRENT_VERSION()
+              CHANGE_TRACKING_MIN_VALID_VERSION(ct.object_id), CHANGE_TRACKING_CURRENT_VERSION(),
+              CASE WHEN ct.begin_version = CHANGE_TRACKING_CURRENT_VERSION() AND EXISTS (SELECT 1 FROM sys.partitions AS p
+                WHERE p.object_id = ct.object_id AND p.index_id IN (0, 1) AND p.rows > 0) THEN 1 ELSE 0 END
             FROM sys.change_tracking_tables AS ct
             JOIN sys.tables AS t ON t.object_id = ct.object_id
             JOIN sys.schemas AS s ON s.schema_id = t.schema_id%s
@@ -67,7 +69,8 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
             TrackingDefinition definition = new TrackingDefinition(
                     InstanceDefinition.CapturedTable.read(row, 1),
                     row.getLong(7),
-                    row.getObject(8, LocalDateTime.class));
+                    row.getObject(8, LocalDateTime.class),
+                    row.getInt(11) == 1);
             // The changes after the minimum valid version are all there.
             Long minValid = row.getObject(9, Long.class);
             return new Listed<>(
@@ -126,6 +129,7 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
             return null;
         }
         TrackedTable changes = new TrackedTable(session, table);
-        return lowWater -> new TrackingInstance(definition, table, changes, lowWater);
+        FirstRows firstRows = new FirstRows(session, definition, changes);
+        return lowWater -> new TrackingInstance(definition, table, changes, firstRows, lowWater);
     }
 }

@@ -2,6 +2,7 @@ package io.github.mssqlcdc.sqlserver.changetracking;
 
 import io.github.mssqlcdc.change.ChangeRow;
 import io.github.mssqlcdc.change.Position;
+import io.github.mssqlcdc.checkpoint.Fingerprint;
 import io.github.mssqlcdc.source.CaptureInstance;
 import io.github.mssqlcdc.source.ChunkReader;
 import io.github.mssqlcdc.sqlserver.SourceTable;
@@ -9,12 +10,26 @@ import io.github.mssqlcdc.sqlserver.TableInstance;
 import org.jspecify.annotations.Nullable;
 
 /** The tracking of one table. No other carries on from it. */
-record TrackingInstance(TrackingDefinition definition, SourceTable table, TrackedTable changes, Position lowWater)
+record TrackingInstance(
+        TrackingDefinition definition, SourceTable table, TrackedTable changes, FirstRows firstRows, Position lowWater)
         implements TableInstance {
+    private static final String WITH_ROWS = " with rows";
 
     @Override
     public String identity() {
+        return plainIdentity() + (firstRows.areWatched() ? WITH_ROWS : "");
+    }
+
+    private String plainIdentity() {
         return definition.name() + " " + definition.created();
+    }
+
+    /** After cleanup the first rows cannot be traced, and the low-water mark alone decides whether there is a gap. */
+    @Override
+    public boolean isKnownAs(Fingerprint saved) {
+        return saved.matches(plainIdentity())
+                || (saved.matches(plainIdentity() + WITH_ROWS)
+                        && (firstRows.areWatched() || wasCleanedUp() || firstRows.leftATrace()));
     }
 
     @Override
