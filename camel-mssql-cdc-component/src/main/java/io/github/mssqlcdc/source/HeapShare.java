@@ -28,7 +28,7 @@ public final class HeapShare {
         readAhead = granted.readBytes();
     }
 
-    /** @param kept what the reader keeps for later pages */
+    /** Counts the page that was read, and what the reader keeps for later pages, in place of the room that was set aside. */
     public void endRead(long page, long kept) {
         inReader = kept;
         readAhead = page;
