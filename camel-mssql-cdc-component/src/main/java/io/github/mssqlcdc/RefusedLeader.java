@@ -16,23 +16,23 @@ import org.slf4j.LoggerFactory;
 final class RefusedLeader extends DefaultConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(RefusedLeader.class);
 
-    private final Status status;
+    private final Status refusal;
     private final MonitorRegistration registration;
 
     RefusedLeader(MssqlCdcEndpoint endpoint, Processor processor, String route, SetupException cause) {
         super(endpoint, processor);
         setRouteId(route);
-        this.status = new Status(Status.Activity.MISCONFIGURED, cause.wording(), Instant.now(), null);
+        this.refusal = new Status(Status.Activity.MISCONFIGURED, cause.wording(), Instant.now(), null);
         this.registration = new MonitorRegistration(endpoint.getCamelContext(), route);
     }
 
     @Override
     protected void doStart() throws Exception {
         super.doStart();
-        LOG.error("Route {} is the leader, but cannot read. {}", getRouteId(), status.reason());
+        LOG.error("Route {} is the leader, but cannot read. {}", getRouteId(), refusal.reason());
         ConsumerMetrics metrics = new ConsumerMetrics(Clock.SYSTEM);
-        registration.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + getRouteId(), () -> status, metrics));
-        registration.inMicrometer(metrics, () -> status);
+        registration.inHealth(new StatusHealthCheck(() -> "mssql-cdc:" + getRouteId(), () -> refusal, metrics));
+        registration.inMicrometer(metrics, () -> refusal);
     }
 
     @Override
