@@ -116,7 +116,7 @@
               </goals>
               <configuration>
                 <testClassesDirectory>${component}/target/test-classes</testClassesDirectory>
-                <includes>RouteShapesTest, TransportsTest, OwnClassesTest, GroupsTest, LanesTest, OutcomeTest</includes>
+                <includes>Route*Test, KnownStepsTest, TransportsTest, OwnClassesTest, GroupsTest, LanesTest, OutcomeTest</includes>
                 <classpathDependencyExcludes>org.slf4j:slf4j-simple</classpathDependencyExcludes>
               </configuration>
             </execution>

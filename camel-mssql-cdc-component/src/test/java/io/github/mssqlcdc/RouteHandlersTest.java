@@ -1,0 +1,213 @@
+package io.github.mssqlcdc;
+
+import static org.apache.camel.builder.AggregationStrategies.groupedBody;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.mssqlcdc.change.Row;
+import io.github.mssqlcdc.format.Group;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.camel.builder.Builder;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The routes that handle a failure. The change is then done. */
+class RouteHandlersTest extends RouteScenario {
+    static Stream<Named<Consumer<RouteScenario>>> handling() {
+        return Stream.of(
+                shape(
+                        "a dead letter channel",
+                        t -> t.cdc()
+                                .errorHandler(t.routes.deadLetterChannel("direct:handler"))
+                                .process(t.sink)),
+                shape("a dead letter route that handles a failure of its own", t -> {
+                    t.cdc()
+                            .errorHandler(t.routes.deadLetterChannel("direct:dead"))
+                            .process(t.sink);
+                    t.routes
+                            .from("direct:dead")
+                            .doTry()
+                            .to("direct:sink")
+                            .doCatch(Exception.class)
+                            .process(t.handler);
+                }),
+                shape("a dead letter channel behind seda", t -> {
+                    t.routes.errorHandler(t.routes.deadLetterChannel("direct:handler"));
+                    t.cdc().to("seda:other", "seda:sink");
+                }),
+                shape(
+                        "doCatch around multicast",
+                        t -> t.cdc()
+                                .doTry()
+                                .multicast(LATEST)
+                                .to("direct:sink", "direct:other")
+                                .end()
+                                .endDoTry()
+                                .doCatch(IllegalStateException.class)
+                                .process(t.handler)),
+                shape(
+                        "doCatch around split",
+                        t -> t.cdc(BATCH)
+                                .doTry()
+                                .split(BODY)
+                                .process(t.sink)
+                                .end()
+                                .endDoTry()
+                                .doCatch(IllegalStateException.class)
+                                .process(t.handler)),
+                shape(
+                        "doCatch around split with stopOnException",
+                        t -> t.cdc(BATCH)
+                                .doTry()
+                                .split(BODY, groupedBody())
+                                .stopOnException()
+                                .process(t.sink)
+                                .end()
+                                .endDoTry()
+                                .doCatch(IllegalStateException.class)
+                                .process(t.handler)),
+                shape(
+                        "doCatch around split in a transaction",
+                        t -> t.cdc(BATCH)
+                                .process(exchange ->
+                                        exchange.getExchangeExtension().setTransacted(true))
+                                .doTry()
+                                .split(BODY)
+                                .process(t.sink)
+                                .end()
+                                .endDoTry()
+                                .doCatch(IllegalStateException.class)
+                                .process(t.handler)),
+                shape(
+                        "idempotentConsumer around doCatch around split",
+                        t -> t.cdc(BATCH)
+                                .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
+                                .doTry()
+                                .split(BODY)
+                                .process(t.sink)
+                                .end()
+                                .endDoTry()
+                                .doCatch(IllegalStateException.class)
+                                .process(t.handler)),
+                shape(
+                        "split with stopOnException and a dead letter channel",
+                        t -> t.cdc(BATCH)
+                                .errorHandler(t.routes.deadLetterChannel("direct:handler"))
+                                .split(BODY)
+                                .stopOnException()
+                                .process(t.sink)),
+                shape(
+                        "a strategy that clears the exception",
+                        t -> t.cdc(BATCH)
+                                .split(BODY, (old, next) -> {
+                                    if (next.getException() != null) {
+                                        t.handled.add(next.getMessage().getBody());
+                                        next.setException(null);
+                                    }
+                                    return next;
+                                })
+                                .process(t.sink)),
+                shape(
+                        "a circuit breaker's fallback",
+                        t -> t.cdc()
+                                .circuitBreaker()
+                                .process(t.sink)
+                                .onFallback()
+                                .process(t.handler)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("handling")
+    void aHandledFailureIsDoneAndTheOthersArriveOnce(Consumer<RouteScenario> shape) {
+        sink.failures.set(Integer.MAX_VALUE);
+        build(shape);
+        runToTheEnd();
+        assertThat(sink.values).containsExactly(1, 2, 3, 5, 6, 7, 8);
+        assertThat(handled).hasSize(1);
+    }
+
+    @Test
+    void partsThatCannotBeToldApartGoAgainOneByOneAfterAHandledFailure() {
+        sink.failures.set(Integer.MAX_VALUE);
+        build(t -> t.cdc(BATCH)
+                .process(RouteScenario::keepCopiesOfRows)
+                .doTry()
+                .split(BODY)
+                .process(this::record)
+                .process(t.sink)
+                .end()
+                .endDoTry()
+                .doCatch(IllegalStateException.class));
+        runToTheEnd();
+        assertThat(sink.values).containsExactly(1, 2, 3, 1, 2, 3, 5, 6, 7, 8);
+        assertThat(events().subList(0, 4)).extracting(Received::id).containsOnlyNulls();
+        assertThat(events().subList(4, 12))
+                .extracting(Received::id)
+                .doesNotHaveDuplicates()
+                .isSorted();
+    }
+
+    @Test
+    void aCheckForDuplicatesDoesNotKeepAGroupWhoseRestIsStillToCome() {
+        sink.failures.set(Integer.MAX_VALUE);
+        AtomicInteger groups = new AtomicInteger();
+        build(t -> t.cdc(BATCH)
+                .idempotentConsumer(EVENT_ID, new MemoryIdempotentRepository())
+                .process(exchange -> {
+                    if (groups.incrementAndGet() == 2) {
+                        throw new IllegalArgumentException("The rest of the group fails once");
+                    }
+                })
+                .doTry()
+                .split(BODY)
+                .process(t.sink)
+                .end()
+                .endDoTry()
+                .doCatch(IllegalStateException.class));
+        runToTheEnd();
+        assertThat(sink.values).endsWith(5, 6, 7, 8);
+    }
+
+    @Test
+    void aStepBeforeTheSplitEndsOnTheNewestValueToo() {
+        sink.failures.set(Integer.MAX_VALUE);
+        build(t -> t.cdc(BATCH)
+                .process(this::record)
+                .process(exchange -> exchange.getMessage()
+                        .getBody(Group.class)
+                        .removeIf(change -> ((Row) change.get("after")).get("v").equals(2)))
+                .doTry()
+                .split(BODY)
+                .process(t.sink)
+                .end()
+                .endDoTry()
+                .doCatch(IllegalStateException.class));
+        runToTheEnd();
+        assertThat(events()).extracting(change -> change.row().get("v")).endsWith(2, 3, 4, 5, 6, 7, 8);
+        assertThat(sink.values).endsWith(5, 6, 7, 8);
+    }
+
+    @Test
+    void aPartHasTheHeadersThatItsChangeWouldHaveAlone() {
+        build(t ->
+                t.cdc(BATCH).setHeader("own", Builder.constant(1)).split(BODY).process(this::record));
+        runToTheEnd();
+        List<Received> parts = events();
+        received.clear();
+        start("counter?checkpointName=alone");
+        List<Received> alone = awaitEvents(8);
+        for (int i = 0; i < 8; i++) {
+            Map<String, Object> expected = new ConcurrentHashMap<>(alone.get(i).headers());
+            String id = (String) ((Map<?, ?>) parts.get(i).body()).get("id");
+            expected.putAll(Map.of("own", 1, MssqlCdcConstants.EVENT_ID, id, "cdcEventId", id));
+            assertThat(parts.get(i).headers()).isEqualTo(expected);
+        }
+    }
+}
