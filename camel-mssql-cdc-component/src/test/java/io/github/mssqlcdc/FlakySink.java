@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
@@ -23,17 +22,27 @@ final class FlakySink implements Processor {
         this.failures = new AtomicInteger(failures);
     }
 
-    /** Of a row, an envelope, or an envelope as JSON. */
-    static int value(Exchange exchange) {
-        if (exchange.getMessage().getBody() instanceof Map<?, ?> body) {
-            return (int) (body.get("after") instanceof Map<?, ?> row ? row : body).get("v");
+    /** Of a row, an envelope, an envelope as JSON, or a list of those. */
+    static List<Integer> valuesOf(Object body) {
+        if (body instanceof List<?> group) {
+            return group.stream().flatMap(change -> valuesOf(change).stream()).toList();
         }
-        Matcher json = JSON.matcher(exchange.getMessage().getBody(String.class));
-        return json.find() ? Integer.parseInt(json.group(1)) : -1;
+        if (body instanceof Map<?, ?> map) {
+            return List.of((Integer) (map.get("after") instanceof Map<?, ?> row ? row : map).get("v"));
+        }
+        return JSON.matcher(String.valueOf(body))
+                .results()
+                .map(json -> Integer.valueOf(json.group(1)))
+                .toList();
     }
 
     boolean fails(Exchange exchange) {
-        return value(exchange) == 4 && failures.getAndDecrement() > 0;
+        return valuesOf(exchange.getMessage().getBody()).contains(4) && failures.getAndDecrement() > 0;
+    }
+
+    void write(Exchange exchange) {
+        List<Integer> written = valuesOf(exchange.getMessage().getBody());
+        FakeTransactions.write(() -> values.addAll(written));
     }
 
     @Override
@@ -41,6 +50,6 @@ final class FlakySink implements Processor {
         if (fails(exchange)) {
             throw down;
         }
-        values.add(value(exchange));
+        write(exchange);
     }
 }

@@ -128,10 +128,12 @@ class OperationsTest extends Scenario {
 
     @Test
     void doesNotSkipAWholeGroup() {
+        // No second attempt is due, so the search for the failing change does not begin.
+        beans.put("clock", new TestClock(0));
         startStuckOnTheFirst(URI + "&groupBy=batch");
 
         assertThatThrownBy(() -> control().skipChange(control().getStuckEventId()))
-                .hasMessageContaining("groupBy=change");
+                .hasMessageContaining("still looking for the change");
     }
 
     @ParameterizedTest

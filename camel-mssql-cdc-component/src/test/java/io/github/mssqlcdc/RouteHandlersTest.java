@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.mssqlcdc.change.Row;
 import io.github.mssqlcdc.format.Group;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +28,87 @@ class RouteHandlersTest extends RouteScenario {
                         t -> t.cdc()
                                 .errorHandler(t.routes.deadLetterChannel("direct:handler"))
                                 .process(t.sink)),
+                shape("onException after the kamelet EIP", t -> {
+                    t.routes.onException(Exception.class).handled(true).process(t.handler);
+                    t.routes.routeTemplate("pass").from("kamelet:source").to("kamelet:sink");
+                    t.cdc().kamelet("pass").process(t.sink);
+                }),
+                shape("a failure that is handled inside doFinally", t -> {
+                    t.cdc().doTry().process(t.other).doFinally().to("direct:handles");
+                    t.routes
+                            .from("direct:handles")
+                            .errorHandler(t.routes.deadLetterChannel("direct:handler"))
+                            .process(t.sink);
+                }),
+                shape("doCatch after a failure that doFinally has handled", t -> {
+                    t.cdc()
+                            .doTry()
+                            .to("direct:finally")
+                            .doCatch(IllegalStateException.class)
+                            .process(t.handler);
+                    t.routes
+                            .from("direct:finally")
+                            .doTry()
+                            .process(t.sink)
+                            .doFinally()
+                            .to("direct:catches");
+                    t.routes
+                            .from("direct:catches")
+                            .doTry()
+                            .throwException(new IOException())
+                            .doCatch(IOException.class)
+                            .process(t.other);
+                }),
+                shape(
+                        "an open circuit breaker with a fallback inside onException",
+                        t -> t.cdc()
+                                .onException(Exception.class)
+                                .handled(true)
+                                .loop(2)
+                                .circuitBreaker()
+                                .resilience4jConfiguration()
+                                .slidingWindowSize(1)
+                                .minimumNumberOfCalls(1)
+                                .end()
+                                .throwException(new IOException())
+                                .onFallback()
+                                .process(t.other)
+                                .end()
+                                .end()
+                                .process(t.handler)
+                                .end()
+                                .process(t.sink)),
+                shape(
+                        "a dead letter channel for a recipient",
+                        t -> t.cdc()
+                                .errorHandler(t.routes.deadLetterChannel("direct:handler"))
+                                .recipientList(Builder.constant("direct:sink"))),
+                shape("a dead letter channel for a routing slip that waits for a reply", t -> {
+                    t.cdc()
+                            .errorHandler(t.routes.deadLetterChannel("direct:handler"))
+                            .routingSlip(Builder.constant("seda:replies?waitForTaskToComplete=Always"));
+                    t.seda("replies").errorHandler(t.routes.noErrorHandler()).process(t.sink);
+                }),
+                shape(
+                        "doCatch around seda",
+                        t -> t.cdc()
+                                .doTry()
+                                .to("seda:sink")
+                                .doCatch(Exception.class)
+                                .process(t.handler)),
+                shape("a failover", t -> t.cdc().loadBalance().failover().to("direct:sink", "direct:handler")),
+                shape(
+                        "enrich with aggregateOnException",
+                        t -> t.cdc()
+                                .enrich(
+                                        "direct:sink",
+                                        (old, next) -> {
+                                            if (next.isFailed()) {
+                                                t.handled.add(next.getMessage().getBody());
+                                            }
+                                            return old;
+                                        },
+                                        true)),
                 shape("a dead letter route that handles a failure of its own", t -> {
                     t.cdc()
                             .errorHandler(t.routes.deadLetterChannel("direct:dead"))

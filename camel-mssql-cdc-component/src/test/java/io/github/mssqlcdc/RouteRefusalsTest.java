@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
 import org.apache.camel.builder.Builder;
+import org.apache.camel.model.NoOutputDefinition;
+import org.apache.camel.model.SagaCompletionMode;
+import org.apache.camel.reifier.ProcessorReifier;
 import org.apache.camel.support.processor.idempotent.FileIdempotentRepository;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.Named;
@@ -117,12 +122,86 @@ class RouteRefusalsTest extends RouteScenario {
                                         FileIdempotentRepository.fileIdempotentRepository(
                                                 t.directory.resolve("seen").toFile()))
                                 .process(t.sink)),
+                shape("aggregate", t -> {
+                    t.routes
+                            .interceptSendToEndpoint("direct:sink")
+                            .aggregate(Builder.constant(1), groupedBody())
+                            .completionSize(4)
+                            .process(t.other);
+                    t.cdc().to("direct:sink");
+                }),
+                shape("aggregate", t -> {
+                    t.routes
+                            .interceptSendToEndpoint("direct:sink")
+                            .afterUri("direct:statistics")
+                            .process(t.other);
+                    t.cdc().to("direct:sink");
+                }),
+                shape("aggregate", t -> {
+                    t.routes.intercept().to("direct:statistics");
+                    t.cdc().to("direct:sink");
+                }),
+                shape(
+                        "aggregate",
+                        t -> t.cdc()
+                                .onCompletion()
+                                .to("direct:statistics")
+                                .end()
+                                .process(t.sink)),
+                shape("aggregate", t -> t.saga().to("direct:statistics")),
+                shape(
+                        "saga.*completion.*after the saga",
+                        t -> t.saga().completion("direct:sink").process(t.other)),
+                shape(
+                        "saga.*MANUAL",
+                        t -> t.saga().completionMode(SagaCompletionMode.MANUAL).process(t.sink)),
+                shape("teleport.*does not know.*wireTap", t -> t.cdc().addOutput(new Teleport())),
+                shape(
+                        "teleport",
+                        t -> t.cdc()
+                                .circuitBreaker()
+                                .process(t.sink)
+                                .onFallback()
+                                .pipeline()
+                                .addOutput(new Teleport())),
+                shape("Teleport.*does not know", t -> {
+                    t.routes.interceptSendToEndpoint("direct:sink").addOutput(new Teleport());
+                    t.cdc().to("direct:sink");
+                }),
                 shape("disruptor:ring.*seda:", t -> t.cdc().to("disruptor:ring")),
                 shape("seda:small.*discardWhenFull", t -> t.cdc().to("seda:small?size=1&discardWhenFull=true")),
                 shape("seda:unread.*discardIfNoConsumers", t -> t.cdc().to("seda:unread?discardIfNoConsumers=true")),
                 shape(
                         "direct:gone.*failIfNoConsumers",
                         t -> t.cdc().to("direct:gone?block=false&failIfNoConsumers=false")));
+    }
+
+    /** An EIP of a newer Camel. */
+    private static final class Teleport extends NoOutputDefinition<Teleport> {
+        static {
+            ProcessorReifier.registerReifier(
+                    Teleport.class, (route, definition) -> new ProcessorReifier<>(route, (Teleport) definition) {
+                        @Override
+                        public Processor createProcessor() {
+                            return new TeleportProcessor();
+                        }
+                    });
+        }
+
+        @Override
+        public String getShortName() {
+            return "teleport";
+        }
+
+        @Override
+        public Teleport copyDefinition() {
+            return new Teleport();
+        }
+    }
+
+    private static final class TeleportProcessor implements Processor {
+        @Override
+        public void process(Exchange exchange) {}
     }
 
     static Stream<Object[]> refusals() {

@@ -3,6 +3,7 @@ package io.github.mssqlcdc;
 import static org.apache.camel.builder.AggregationStrategies.groupedBody;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.mssqlcdc.monitor.Status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,9 @@ import org.apache.camel.Processor;
 import org.apache.camel.builder.Builder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.SagaDefinition;
+import org.apache.camel.saga.InMemorySagaService;
+import org.apache.camel.spi.IdempotentRepository;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Named;
 
@@ -40,6 +44,8 @@ abstract class RouteScenario extends Scenario {
         db.execute("INSERT dbo.counter VALUES (1, 1)");
         IntStream.rangeClosed(2, 8).forEach(v -> db.execute("UPDATE dbo.counter SET v = " + v));
         db.awaitCapture();
+        beans.put("clock", new TestClock(10));
+        beans.put("transactions", FakeTransactions.policy());
     }
 
     String source(String options) {
@@ -56,6 +62,11 @@ abstract class RouteScenario extends Scenario {
 
     RouteDefinition seda(String name) {
         return routes.from("seda:" + name + (name.contains("?") ? "&" : "?") + "pollTimeout=10");
+    }
+
+    SagaDefinition saga() {
+        routes.getContext().getRegistry().bind("saga", new InMemorySagaService());
+        return cdc().saga();
     }
 
     void build(Consumer<RouteScenario> shape) {
@@ -77,6 +88,10 @@ abstract class RouteScenario extends Scenario {
 
     void runToTheEnd() {
         context.start();
+        awaitTheEnd();
+    }
+
+    void awaitTheEnd() {
         awaitCheckpointAt(db.maxLsn() + "-80000000");
         stop();
     }
@@ -99,7 +114,7 @@ abstract class RouteScenario extends Scenario {
         if (sink.fails(exchange)) {
             throw new StackOverflowError();
         }
-        sink.values.add(FlakySink.value(exchange));
+        sink.write(exchange);
     }
 
     static void keepCopiesOfRows(Exchange exchange) {
@@ -113,7 +128,7 @@ abstract class RouteScenario extends Scenario {
         if (sink.fails(exchange)) {
             exchange.setRollbackOnly(true);
         } else {
-            sink.values.add(FlakySink.value(exchange));
+            sink.write(exchange);
         }
     }
 
@@ -127,5 +142,20 @@ abstract class RouteScenario extends Scenario {
         assertThat(sink.failures).as("the sink has failed").hasValueLessThan(0);
         assertThat(sink.values.stream().distinct()).isEqualTo(ALL);
         assertThat(sink.values).endsWith(8);
+    }
+
+    Status status() {
+        return Control.of(context, ROUTE).status();
+    }
+
+    /** Drops the duplicates of a group, and gives the sink the rest as one list. */
+    void writeFreshInBulk(RouteDefinition route, IdempotentRepository keys, boolean eager) {
+        route.split(BODY, groupedBody())
+                .setVariable("change", BODY)
+                .setBody(Builder.constant(List.of()))
+                .idempotentConsumer(EVENT_ID, keys)
+                .eager(eager)
+                .setBody(Builder.variable("change"));
+        route.process(sink);
     }
 }

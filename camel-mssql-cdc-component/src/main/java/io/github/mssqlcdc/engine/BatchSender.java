@@ -3,6 +3,7 @@ package io.github.mssqlcdc.engine;
 import io.github.mssqlcdc.change.Change;
 import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.monitor.Status;
+import io.github.mssqlcdc.source.ChangeBatch;
 import io.github.mssqlcdc.support.Savepoints;
 import io.github.mssqlcdc.support.Throttle;
 import java.util.Comparator;
@@ -28,57 +29,79 @@ final class BatchSender {
         this.log = Throttle.oncePerMinute(parts.clock());
     }
 
-    /** Returns false if the batch failed, or if the checkpoint does not allow an attempt now. */
-    boolean attempt(PendingDelivery delivery) {
+    /** How a send has gone. */
+    enum Outcome {
+        DONE,
+        FAILED,
+        /** The checkpoint does not allow an attempt now. */
+        NOT_SENT
+    }
+
+    Outcome attempt(PendingDelivery delivery) {
+        return attempt(delivery, delivery.batch, true);
+    }
+
+    /** Sends the first changes of a failing group. */
+    Outcome attemptPart(PendingDelivery delivery, ChangeBatch part) {
+        return attempt(delivery, part, false);
+    }
+
+    private Outcome attempt(PendingDelivery delivery, ChangeBatch batch, boolean whole) {
         parts.checkpointer().saveIfDue();
         if (!parts.checkpointer().allowsDelivery()) {
-            return false;
+            return Outcome.NOT_SENT;
         }
         Wording failure;
         try {
             // In this order, whoever closes this sender and then finds nothing in flight knows that nothing will start.
             parts.inFlight().add(delivery);
             if (closed) {
-                return false;
+                return Outcome.NOT_SENT;
             }
             delivery.beginAttempt();
             failure = parts.checkpointer()
                     .deliver(
-                            parts.replicas().noteIn(delivery.batch.checkpoint()),
-                            savepoints -> send(delivery, savepoints));
+                            parts.replicas().noteIn(batch.checkpoint()),
+                            savepoints -> send(delivery, batch, savepoints));
         } finally {
+            delivery.follow(() -> "");
             parts.inFlight().remove(delivery);
             // An interrupt that is left now was meant for the sink. A stop does not rely on one.
             Thread.interrupted();
         }
-        if (failure != null) {
-            failed(delivery, failure);
-            return false;
+        if (failure != null && whole) {
+            delivery.backoff.fail();
+            parts.metrics().failed(delivery.named().last().row());
+            report(delivery, failure);
+        } else if (failure != null && batch.changes().size() == 1) {
+            delivery.blame(batch);
+            report(delivery, failure);
         }
-        if (delivery.backoff.failures() > 0) {
+        if (failure != null) {
+            return Outcome.FAILED;
+        }
+        if (whole && delivery.backoff.failures() > 0) {
             passed(delivery);
         }
-        for (Change change : delivery.batch.changes()) {
+        for (Change change : batch.changes()) {
             parts.metrics().delivered(change.row());
         }
-        return true;
+        return Outcome.DONE;
     }
 
-    private @Nullable Wording send(PendingDelivery delivery, @Nullable Savepoints savepoints) {
-        Wording failure = parts.sink().send(delivery.batch, delivery.index, delivery.size, savepoints);
+    private @Nullable Wording send(PendingDelivery delivery, ChangeBatch batch, @Nullable Savepoints savepoints) {
+        Wording failure = parts.sink().send(batch, delivery.index, delivery.size, savepoints, delivery::follow);
         if (failure == null && savepoints != null) {
             // The transaction is about to save this checkpoint.
-            parts.replicas().confirm(delivery.batch.checkpoint());
+            parts.replicas().confirm(batch.checkpoint());
         }
         return failure;
     }
 
-    private synchronized void failed(PendingDelivery delivery, Wording cause) {
-        delivery.backoff.fail();
-        parts.metrics().failed(delivery.batch.last().row());
+    private synchronized void report(PendingDelivery delivery, Wording cause) {
         Wording reason = Wording.of(
                 "The route failed the %s with %s (attempt %s)",
-                delivery.batch.describe(), cause, delivery.backoff.failures());
+                delivery.named().describe(), cause, delivery.backoff.failures());
         Status status = stuck.merge(
                 delivery,
                 delivery.stuck(reason),

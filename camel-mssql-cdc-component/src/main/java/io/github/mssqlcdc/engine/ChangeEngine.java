@@ -385,7 +385,7 @@ public final class ChangeEngine implements AutoCloseable {
         return Stream.concat(
                         Stream.ofNullable(parts.inFlight().oldest()),
                         current == null ? Stream.empty() : current.pending())
-                .map(delivery -> delivery.batch)
+                .map(PendingDelivery::named)
                 .filter(batch -> (batch.boundary() != null || !batch.changes().isEmpty())
                         && batch.last().id().equals(eventId))
                 .findFirst()

@@ -30,6 +30,7 @@ final class DeliveryLoop {
     private final Deque<ChangeBatch> waiting = new ArrayDeque<>();
 
     private final BatchSender sender;
+    private final GroupSearch search;
     private final @Nullable Lanes lanes;
 
     private int exchangesWaiting;
@@ -50,6 +51,7 @@ final class DeliveryLoop {
                 parts.delivery().slowsWhenIdle());
 
         this.sender = new BatchSender(parts);
+        this.search = new GroupSearch(sender, state, this::finish);
         this.lanes = parts.delivery().concurrency() > 1 ? new Lanes(parts, sender, state, this::finish) : null;
     }
 
@@ -136,7 +138,7 @@ final class DeliveryLoop {
         if (!batch.changes().isEmpty()
                 || (batch.boundary() != null && !parts.replicas().links().isEmpty())) {
             current = delivery;
-            if (!delivery.backoff.isDue() || !sender.attempt(delivery)) {
+            if (!delivery.backoff.isDue() || !send(delivery)) {
                 return false;
             }
             current = null;
@@ -149,6 +151,14 @@ final class DeliveryLoop {
             LOG.info("{}", batch.announcement());
         }
         return true;
+    }
+
+    private boolean send(PendingDelivery delivery) {
+        BatchSender.Outcome outcome = sender.attempt(delivery);
+        while (outcome == BatchSender.Outcome.FAILED && search.narrow(delivery) && state.isRunning()) {
+            outcome = sender.attempt(delivery);
+        }
+        return outcome == BatchSender.Outcome.DONE;
     }
 
     /** Everything up to and including this batch is done. */
@@ -195,7 +205,9 @@ final class DeliveryLoop {
     Status blocked() {
         PendingDelivery oldest = oldestUnfinished();
         return oldest != null && oldest.age().compareTo(BLOCKED_AFTER) > 0
-                ? oldest.stuck(Wording.of("The route has not finished with the %s", oldest.batch.describe()))
+                ? oldest.stuck(Wording.of(
+                        "The route has not finished with the %s%s",
+                        oldest.batch.describe(), oldest.whereabouts().isEmpty() ? "" : ". " + oldest.whereabouts()))
                 : null;
     }
 
@@ -208,7 +220,7 @@ final class DeliveryLoop {
     @Nullable
     ChangeBatch stuckBatch() {
         PendingDelivery oldest = oldestUnfinished();
-        return oldest == null || oldest.backoff.failures() == 0 ? null : oldest.batch;
+        return oldest == null || oldest.backoff.failures() == 0 ? null : oldest.named();
     }
 
     /** No attempt starts after this, and the lanes no longer move the checkpoint. Any thread may call it. */

@@ -164,7 +164,7 @@ final class Lanes {
             return false;
         }
         boolean wasLast = false;
-        while (!sender.attempt(item.delivery)) {
+        while (sender.attempt(item.delivery) != BatchSender.Outcome.DONE) {
             boolean again = !wasLast || state.isRunning();
             update(() -> {
                 sending--;

@@ -57,7 +57,7 @@ public interface OperatorCommand {
             }
             if (batch.changes().size() > 1) {
                 throw new SetupException("It is stuck on a " + batch.describe()
-                        + ". Restart with groupBy=change to find the one that fails.");
+                        + ". It is still looking for the change that fails, and the status will name that change.");
             }
             ChangeRow change = batch.last().row();
             if (change.operation() == Operation.SNAPSHOT && change.key() == null) {

@@ -7,11 +7,15 @@ import io.github.mssqlcdc.support.Backoff;
 import io.github.mssqlcdc.support.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A batch that is not done yet, and how its attempts have gone. One thread at a time may make them. */
 final class PendingDelivery {
-    final ChangeBatch batch;
+    /** It shrinks as the first changes of a failing group get through. */
+    volatile ChangeBatch batch;
+
     final Backoff backoff;
     // Its place in the poll that started it.
     final int index;
@@ -20,6 +24,8 @@ final class PendingDelivery {
     private final Clock clock;
     private volatile @Nullable Thread sender;
     private long firstSentAt;
+    private volatile @Nullable ChangeBatch culprit;
+    private volatile Supplier<String> whereabouts = () -> "";
 
     PendingDelivery(ChangeBatch batch, int index, int size, Clock clock) {
         this.batch = batch;
@@ -36,6 +42,31 @@ final class PendingDelivery {
         sender = Thread.currentThread();
     }
 
+    void follow(Supplier<String> attempt) {
+        whereabouts = attempt;
+    }
+
+    /** Where in the route the batch is, as a sentence; empty if that is not known. */
+    String whereabouts() {
+        return whereabouts.get();
+    }
+
+    /** The first changes of the group are done. */
+    void passed(int count) {
+        culprit = null;
+        batch = batch.part(count, batch.changes().size());
+    }
+
+    /** The group's first change has failed alone too. */
+    void blame(ChangeBatch first) {
+        culprit = first;
+    }
+
+    /** What the status names: the change that makes the group fail, once that is known; otherwise the whole batch. */
+    ChangeBatch named() {
+        return Objects.requireNonNullElse(culprit, batch);
+    }
+
     boolean isSentByCurrentThread() {
         return Thread.currentThread().equals(sender);
     }
@@ -50,6 +81,6 @@ final class PendingDelivery {
                 Status.Activity.STUCK,
                 reason,
                 Instant.now().minus(age()),
-                batch.last().id());
+                named().last().id());
     }
 }

@@ -2,13 +2,13 @@ package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.support.Savepoints;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -24,73 +24,77 @@ import org.apache.camel.support.UnitOfWorkHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One Exchange on its way through the route, with all the copies that Camel makes of it. It is done when all of them have
- * finished and no failure went unhandled.
- *
- * <p>Most of that comes from making a copy's failure reach the Exchange that it was copied from, where Camel would drop it:
- * see {@link QueuedCopy} and {@link FailureKeepingStrategy}. The route's own error handling then decides, as it does for any
- * other failure.
+ * One Exchange on its way through the route, with all the copies that Camel makes of it. It is done when all of them have finished, and
+ * its outermost {@link Scope} has ended without a failure.
  */
 final class Attempt implements AsyncCallback {
-    private final Exchange root;
+
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+
+    final HeldKeys keys = new HeldKeys();
+
+    private final TrackedExchange root;
     private final @Nullable GroupParts parts;
     private final RouteCheck check;
     private final @Nullable Savepoints savepoints;
     private final Thread waiter = Thread.currentThread();
-
     // Most routes make no copy, so these are made on demand.
     private @Nullable Map<Exchange, TrackedExchange> running;
-    private @Nullable Map<Exchange, QueuedCopy> queueing;
-    private @Nullable Map<Exchange, Boolean> deadLetterSent;
-    private int queued;
-    private List<Runnable> afterHiddenFailure = List.of();
+    private volatile @Nullable QueueSends queues;
+    // Only for the status, which may show an earlier step.
+    private @Nullable String latestStep;
+    private @Nullable Route latestRoute;
     private boolean returned;
-    private boolean rootFailed;
     private boolean closed;
     private @Nullable Failure failure;
     private @Nullable String refusal;
 
-    Attempt(Exchange root, @Nullable GroupParts parts, RouteCheck check, @Nullable Savepoints savepoints) {
+    Attempt(Exchange exchange, @Nullable GroupParts parts, RouteCheck check, @Nullable Savepoints savepoints) {
         this.savepoints = savepoints;
-        this.root = root;
         this.parts = parts;
         this.check = check;
+        this.root = new TrackedExchange(this, exchange, null, parts != null);
     }
 
     /** Returns null if the change is done. */
     @Nullable
     Failure run(AsyncProcessor route) {
-        new TrackedExchange(this, root, null, parts != null).attach();
+        root.attach();
         try {
-            route.process(root, this);
+            route.process(root.exchange, this);
         } catch (RuntimeException | Error e) {
-            unwind(e);
+            unwind(e, root);
         }
         while (!close()) {
             // Leaving early would let the next attempt run beside this one.
             Thread.interrupted();
-            LockSupport.parkNanos(this, TimeUnit.SECONDS.toNanos(1));
-            if (root.getContext().isStopped()) {
+            long parkedAt = System.nanoTime();
+            LockSupport.parkNanos(this, SECOND);
+            if (root.exchange.getContext().isStopped()) {
                 fail(new Failure(new RejectedExecutionException("Camel has stopped"), true));
                 break;
+            }
+            if (System.nanoTime() - parkedAt >= SECOND) {
+                Optional.ofNullable(queues).ifPresent(QueueSends::checkLeftCopies);
             }
         }
         return outcome();
     }
 
     /** An Error between two steps passes Camel's error handling by, so the Exchanges that were on this thread would never finish. */
-    private void unwind(Throwable cause) {
+    void unwind(Throwable cause, TrackedExchange innermost) {
         fail(new Failure(cause, false));
-        List<Exchange> abandoned = new ArrayList<>();
+        Set<TrackedExchange> abandoned = new LinkedHashSet<>();
         synchronized (this) {
             if (running != null) {
                 running.values().stream()
                         .filter(TrackedExchange::beganOnCurrentThread)
-                        .forEach(copy -> abandoned.add(copy.exchange));
+                        .forEach(abandoned::add);
             }
         }
-        abandoned.add(root);
-        for (Exchange exchange : abandoned) {
+        innermost.ancestry().forEach(abandoned::add);
+        for (TrackedExchange copy : abandoned) {
+            Exchange exchange = copy.exchange;
             exchange.setException(cause);
             UnitOfWork work = exchange.getUnitOfWork();
             for (Route left = work == null ? null : work.popRoute(); left != null; left = work.popRoute()) {
@@ -102,15 +106,18 @@ final class Attempt implements AsyncCallback {
     }
 
     @Override
-    public synchronized void done(boolean doneSync) {
-        Failure own = Failure.of(root);
-        failure = failure == null ? own : failure;
-        rootFailed = own != null;
-        returned = true;
+    public void done(boolean doneSync) {
+        root.close();
+        Failure own = Failure.of(root.exchange);
+        own = own == null ? root.scope.result() : own;
+        synchronized (this) {
+            failure = failure == null ? own : failure;
+            returned = true;
+        }
         wake();
     }
 
-    private void wake() {
+    void wake() {
         if (!Thread.currentThread().equals(waiter)) {
             LockSupport.unpark(waiter);
         }
@@ -118,44 +125,60 @@ final class Attempt implements AsyncCallback {
 
     /** Ends the attempt if nothing is running. After a failure, a copy that is still in a queue is not waited for. */
     private synchronized boolean close() {
-        closed = returned && (running == null || running.isEmpty()) && (queued == 0 || failure != null);
+        closed = returned && (running == null || running.isEmpty()) && !awaitsQueues();
         return closed;
     }
 
+    private synchronized boolean awaitsQueues() {
+        QueueSends sends = queues;
+        return failure == null && sends != null && sends.hasLeftCopies();
+    }
+
     private synchronized @Nullable Failure outcome() {
+        // A group whose split was cut short is not done, even if its Exchange has ended well.
+        keys.end(refusal == null
+                && failure == null
+                && (parts == null || parts.unreached().isEmpty()));
         if (refusal != null) {
             throw new HaltException(refusal);
-        }
-        if (failure == null ? hasUnreachedChanges() : !rootFailed) {
-            afterHiddenFailure.forEach(Runnable::run);
         }
         return failure;
     }
 
-    /** Whether a split of the group was cut short, so that the group is not done even if its Exchange has ended well. */
-    boolean hasUnreachedChanges() {
-        return parts != null && !parts.unreached().isEmpty();
-    }
-
-    /** The action runs if the batch is not done although its Exchange has ended well, and so has called back as for a success. */
-    synchronized void onHiddenFailure(Runnable action) {
-        afterHiddenFailure = afterHiddenFailure.isEmpty() ? new ArrayList<>() : afterHiddenFailure;
-        afterHiddenFailure.add(action);
-    }
-
-    /** For a failure that no Exchange is there to take. */
+    /** For a failure that no handler can take. */
     synchronized void fail(Failure cause) {
         failure = failure == null ? cause : failure;
         wake();
     }
 
+    /** A step begins. */
+    void reached(Exchange exchange) {
+        latestStep = exchange.getExchangeExtension().getHistoryNodeId();
+        latestRoute = ExchangeHelper.getRoute(exchange);
+    }
+
+    /** Where the change is now. Any thread may ask. */
+    String describeWait() {
+        Route route = latestRoute;
+        return Optional.ofNullable(queues)
+                .flatMap(QueueSends::describeWait)
+                .orElse(
+                        route == null
+                                ? ""
+                                : "The last step to begin was " + latestStep + " in route " + route.getId() + ".");
+    }
+
     /** Keeps an Exchange out of a route that can lose it. The start could not see that it leads there. */
-    void entering(Route route, Exchange exchange, boolean grouped) {
-        String why = check.guard(route, grouped);
+    void entering(Route route, Exchange exchange, TrackedExchange tracked) {
+        String why = check.guard(route, tracked.grouped);
         if (why != null) {
             refuse(why);
             exchange.setRouteStop(true);
             exchange.setRollbackOnly(true);
+        }
+        QueueSends sends = queues;
+        if (sends != null) {
+            sends.entering(route, tracked);
         }
     }
 
@@ -182,7 +205,8 @@ final class Attempt implements AsyncCallback {
     }
 
     /** A copy has got a unit of work of its own. */
-    void copyStarted(Exchange copy, TrackedExchange parent) {
+    void copyStarted(Exchange copy, Scope madeIn) {
+        TrackedExchange parent = madeIn.tracked;
         GroupParts.Verdict verdict = null;
         if (parts != null && parent.grouped && GroupParts.isPart(copy, parent.exchange)) {
             verdict = awaitQueued(parent) ? parts.begin(copy, parent) : GroupParts.Verdict.HOLD_BACK;
@@ -195,10 +219,10 @@ final class Attempt implements AsyncCallback {
             return;
         }
         TrackedExchange tracked =
-                new TrackedExchange(this, copy, parent, parent.grouped && verdict != GroupParts.Verdict.SINGLE);
+                new TrackedExchange(this, copy, madeIn, parent.grouped && verdict != GroupParts.Verdict.SINGLE);
         tracked.isPart = verdict != null;
         synchronized (this) {
-            if (closed) {
+            if (closed && copy.getProperty(ExchangePropertyKey.ON_COMPLETION) == null) {
                 // The change has been sent again, or has been followed by others. This old copy must not land after
                 // them.
                 copy.setException(new InterruptedException("The attempt that this copy belongs to has ended"));
@@ -216,21 +240,23 @@ final class Attempt implements AsyncCallback {
     }
 
     /** Waits for what earlier parts have left in a queue. Returns false if the attempt has failed, so that no later part may run. */
-    private synchronized boolean awaitQueued(TrackedExchange split) {
+    private boolean awaitQueued(TrackedExchange split) {
         try {
-            while (queued > 0 && failure == null && !split.cameFromAQueue()) {
-                wait();
+            for (int waits = 1; awaitsQueues() && split.queuesBehind().isEmpty(); waits++) {
+                TimeUnit.MILLISECONDS.sleep(1);
+                if (waits % 1000 == 0) {
+                    Objects.requireNonNull(queues).checkLeftCopies();
+                }
             }
         } catch (InterruptedException e) {
             fail(new Failure(e, true));
         }
-        return failure == null && refusal == null;
+        synchronized (this) {
+            return failure == null && refusal == null;
+        }
     }
 
     void finished(Exchange exchange) {
-        if (exchange.equals(root)) {
-            return;
-        }
         TrackedExchange copy;
         synchronized (this) {
             copy = running == null ? null : running.get(exchange);
@@ -239,83 +265,44 @@ final class Attempt implements AsyncCallback {
             return;
         }
         try {
-            Failure cause = Failure.of(exchange);
-            if (cause != null && copy.isOnCompletion()) {
-                fail(cause);
+            copy.close();
+            if (copy.isPart && parts != null) {
+                parts.end(exchange, copy.madeIn().tracked);
             }
-            if (!copy.isPart) {
-                copy.parent().takeRollbackOf(exchange);
-            } else if (parts != null) {
-                parts.end(exchange, copy.parent());
-            }
-            FailureKeepingStrategy.install(exchange, copy.isPart);
+            WatchedStrategy.install(copy);
             // Camel copies the result back, and this property with it.
-            copy.parent().tag(exchange);
+            copy.madeIn().enter(exchange);
         } finally {
-            synchronized (this) {
-                Objects.requireNonNull(running).remove(exchange);
-                wake();
-            }
+            stopWaitingFor(exchange);
         }
     }
 
-    void sending(Exchange exchange, Endpoint endpoint, TrackedExchange sender) {
-        String why = check.refusal(endpoint);
+    synchronized void stopWaitingFor(Exchange copy) {
+        if (running != null) {
+            running.remove(copy);
+        }
+        wake();
+    }
+
+    void sending(Exchange exchange, Endpoint endpoint, Scope scope) {
+        String why = check.guard(endpoint, scope.tracked.grouped);
         if (why != null) {
             refuse(why);
+        } else if (Endpoints.isQueue(endpoint)) {
+            queues().beforeSend(exchange, endpoint, scope);
         }
-        QueuedCopy copy =
-                why == null && Endpoints.isQueue(endpoint) ? QueuedCopy.prepare(exchange, endpoint, sender) : null;
-        synchronized (this) {
-            if (copy != null) {
-                queueing = queueing == null ? new IdentityHashMap<>() : queueing;
-                queueing.put(exchange, copy);
-            }
-            if (deadLetterSent != null) {
-                deadLetterSent.replace(exchange, false);
-            }
-        }
+    }
+
+    private synchronized QueueSends queues() {
+        QueueSends sends = queues == null ? new QueueSends(this) : queues;
+        queues = sends;
+        return sends;
     }
 
     void sent(Exchange exchange, Endpoint endpoint) {
-        QueuedCopy copy;
-        synchronized (this) {
-            copy = queueing != null && Endpoints.isQueue(endpoint) ? queueing.remove(exchange) : null;
-        }
-        if (copy != null) {
-            copy.await(exchange);
-        }
-        synchronized (this) {
-            if (deadLetterSent != null) {
-                deadLetterSent.replace(exchange, exchange.getException() == null);
-            }
-        }
-    }
-
-    /** Waits, at the end, for a copy that its sender cannot wait for. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The action throws nothing.
-    synchronized void awaitLater(CompletableFuture<Optional<Failure>> copy) {
-        queued++;
-        copy.thenAccept(cause -> {
-            synchronized (this) {
-                cause.ifPresent(this::fail);
-                queued--;
-                notifyAll();
-                wake();
-            }
-        });
-    }
-
-    synchronized void deadLetterStarted(Exchange exchange) {
-        deadLetterSent = deadLetterSent == null ? new IdentityHashMap<>() : deadLetterSent;
-        deadLetterSent.put(exchange, false);
-    }
-
-    /** By default Camel calls a failure handled even if the dead letter endpoint has failed too. */
-    synchronized void deadLetterEnded(Exchange exchange) {
-        if (deadLetterSent != null && !deadLetterSent.getOrDefault(exchange, true) && exchange.getException() == null) {
-            new Failure(exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, Throwable.class), true)
-                    .passTo(exchange);
+        QueueSends sends = queues;
+        if (sends != null) {
+            sends.afterSend(exchange, endpoint);
         }
     }
 }

@@ -36,8 +36,8 @@ public final class Delivery implements SafeCopyProperty {
      */
     public static @Nullable Delivery of(Exchange exchange) {
         Delivery own = attachedTo(exchange);
-        TrackedExchange running = own == null ? StepGuard.runningOnThisThread() : null;
-        return running == null ? own : attachedTo(running.exchange);
+        Scope running = own == null ? StepCall.runningOnThisThread() : null;
+        return running == null ? own : attachedTo(running.tracked.exchange);
     }
 
     private static @Nullable Delivery attachedTo(Exchange exchange) {
@@ -86,7 +86,7 @@ public final class Delivery implements SafeCopyProperty {
 
     /** Whether no earlier change of their tables can still come to the replica after these. Behind a wireTap one can. */
     public boolean isOrdered(Exchange exchange, Replica replica, List<Change> next) {
-        return !options.inLanes() && TrackedExchange.of(exchange) != null && receipts.continues(replica, next);
+        return !options.inLanes() && Scope.of(exchange) != null && receipts.continues(replica, next);
     }
 
     /** The replica has written these. */

@@ -6,6 +6,7 @@ import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.spi.CamelEvent;
 import org.apache.camel.spi.ManagementStrategy;
 import org.apache.camel.support.EventNotifierSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Passes Camel's events about an Exchange to the attempt that the Exchange belongs to. A context has one of these. */
 final class ExchangeEvents extends EventNotifierSupport {
@@ -15,7 +16,6 @@ final class ExchangeEvents extends EventNotifierSupport {
         setIgnoreRouteEvents(true);
         setIgnoreServiceEvents(true);
         setIgnoreStepEvents(true);
-        setIgnoreExchangeRedeliveryEvents(true);
         setIgnoreExchangeAsyncProcessingStartedEvents(true);
     }
 
@@ -34,18 +34,16 @@ final class ExchangeEvents extends EventNotifierSupport {
             return;
         }
         Exchange exchange = about.getExchange();
-        TrackedExchange tracked = TrackedExchange.of(exchange);
-        if (tracked == null
+        Scope scope = Scope.of(exchange);
+        if (scope == null
                 && event instanceof CamelEvent.ExchangeSendingEvent sending
-                && exchange.getUnitOfWork() == null) {
-            tracked = Endpoints.isInMemory(sending.getEndpoint()) ? StepGuard.runningOnThisThread() : null;
-            if (tracked != null) {
-                tracked.adopt(exchange);
-            }
+                && exchange.getUnitOfWork() == null
+                && Endpoints.isInMemory(sending.getEndpoint())) {
+            scope = adopt(exchange);
         }
         try {
-            if (tracked != null) {
-                track(event, exchange, tracked);
+            if (scope != null) {
+                track(event, exchange, scope);
             }
             // Also behind a wireTap.
             if (event instanceof CamelEvent.ExchangeSendingEvent sending) {
@@ -55,43 +53,62 @@ final class ExchangeEvents extends EventNotifierSupport {
             }
         } catch (RuntimeException | Error e) {
             // Camel would log it and go on, and the change might pass for done.
-            if (tracked == null) {
+            if (scope == null) {
                 throw e;
             }
-            tracked.attempt.fail(new Failure(e, false));
+            scope.tracked.attempt.fail(new Failure(e, false));
         }
     }
 
+    /** Takes in an Exchange that a step's own code sends to another route, as through a ProducerTemplate. */
+    private static @Nullable Scope adopt(Exchange sent) {
+        Scope step = StepCall.runningOnThisThread();
+        if (step == null) {
+            return null;
+        }
+        Scope scope = step.innermostOpen();
+        sent.setProperty(ExchangePropertyKey.CORRELATION_ID, scope.tracked.exchange.getExchangeId());
+        scope.enter(sent);
+        return scope;
+    }
+
     @SuppressWarnings("ReferenceEquality") // Copies of an Exchange can share its id.
-    private static void track(CamelEvent event, Exchange exchange, TrackedExchange tracked) {
-        Attempt attempt = tracked.attempt;
+    private static void track(CamelEvent event, Exchange exchange, Scope scope) {
+        Attempt attempt = scope.tracked.attempt;
         switch (event.getType()) {
             case ExchangeCreated -> {
-                if (exchange == tracked.exchange) {
+                if (exchange == scope.tracked.exchange) {
                     return;
                 }
                 // Of all the EIPs that copy an Exchange, only wireTap cuts the link to the original.
                 if (exchange.getProperty(ExchangePropertyKey.CORRELATION_ID) == null) {
-                    TrackedExchange.untrack(exchange);
+                    Scope.untrack(exchange);
                 } else {
-                    attempt.copyStarted(exchange, tracked);
+                    attempt.copyStarted(exchange, scope);
                 }
             }
             case ExchangeCompleted, ExchangeFailed -> attempt.finished(exchange);
             case ExchangeSending ->
-                attempt.sending(exchange, ((CamelEvent.ExchangeSendingEvent) event).getEndpoint(), tracked);
-            case ExchangeSent -> attempt.sent(exchange, ((CamelEvent.ExchangeSentEvent) event).getEndpoint());
-            case ExchangeFailureHandling -> {
-                if (tracked.isPart) {
-                    attempt.handlingFailureOfPart(exchange);
-                }
-                if (((CamelEvent.ExchangeFailureEvent) event).isDeadLetterChannel()) {
-                    attempt.deadLetterStarted(exchange);
+                attempt.sending(exchange, ((CamelEvent.ExchangeSendingEvent) event).getEndpoint(), scope);
+            case ExchangeSent -> {
+                attempt.sent(exchange, ((CamelEvent.ExchangeSentEvent) event).getEndpoint());
+                if (scope.innermostOpen() instanceof HandlerRun handler) {
+                    handler.sent(exchange);
                 }
             }
+            case ExchangeRedelivery -> scope.innermostOpen().crossOff(HandlerRun.caught(exchange));
+            case ExchangeFailureHandling -> {
+                if (scope.tracked.isPart) {
+                    attempt.handlingFailureOfPart(exchange);
+                }
+                HandlerRun.begin(
+                        scope.innermostOpen(),
+                        exchange,
+                        ((CamelEvent.ExchangeFailureEvent) event).isDeadLetterChannel());
+            }
             case ExchangeFailureHandled -> {
-                if (((CamelEvent.ExchangeFailureEvent) event).isDeadLetterChannel()) {
-                    attempt.deadLetterEnded(exchange);
+                if (scope.innermostOpen() instanceof HandlerRun handler) {
+                    handler.end(exchange);
                 }
             }
             default -> {}

@@ -20,6 +20,8 @@ import io.github.mssqlcdc.support.Throttle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -57,7 +59,8 @@ public final class ExchangeSender implements ChangeSink {
             int index,
             int size,
             @Nullable Savepoints savepoints,
-            Receipts receipts) {}
+            Receipts receipts,
+            Consumer<Supplier<String>> whereabouts) {}
 
     /**
      * Makes one for a run of the consumer.
@@ -126,8 +129,13 @@ public final class ExchangeSender implements ChangeSink {
     }
 
     @Override
-    public @Nullable Wording send(ChangeBatch batch, int index, int size, @Nullable Savepoints savepoints) {
-        Turn turn = new Turn(batch.body(), index, size, savepoints, new Receipts(batch.changes()));
+    public @Nullable Wording send(
+            ChangeBatch batch,
+            int index,
+            int size,
+            @Nullable Savepoints savepoints,
+            Consumer<Supplier<String>> whereabouts) {
+        Turn turn = new Turn(batch.body(), index, size, savepoints, new Receipts(batch.changes()), whereabouts);
         try {
             // Debezium's format has no markers.
             Wording failure = batch.changes().isEmpty() || (debezium != null && batch.boundary() != null)
@@ -208,7 +216,9 @@ public final class ExchangeSender implements ChangeSink {
         // Camel then keeps the Exchange on this thread.
         exchange.getExchangeExtension().setTransacted(turn.savepoints != null);
         new Delivery(changes, options, replicas, turn.receipts).attachTo(exchange);
-        Failure failure = new Attempt(exchange, parts, check, turn.savepoints).run(route);
+        Attempt attempt = new Attempt(exchange, parts, check, turn.savepoints);
+        turn.whereabouts.accept(attempt::describeWait);
+        Failure failure = attempt.run(route);
         if (failure != null) {
             report(failure, exchange);
         }

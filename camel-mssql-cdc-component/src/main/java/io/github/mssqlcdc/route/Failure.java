@@ -6,6 +6,7 @@ import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.support.KnownCause;
 import java.util.Optional;
 import org.apache.camel.Exchange;
+import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,17 @@ record Failure(@Nullable Throwable exception, boolean seenByErrorHandler) {
                 ? new Failure(
                         exchange.getException(), exchange.getExchangeExtension().isFailureHandled())
                 : null;
+    }
+
+    /** Whether that exception is this failure's, or wraps it. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isBehind(@Nullable Throwable other) {
+        for (Throwable cause : ObjectHelper.createExceptionIterable(other)) {
+            if (cause == exception) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Only the class of another's exception is told, because its message may quote the row. */

@@ -1,13 +1,19 @@
 package io.github.mssqlcdc.route;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
-import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Ordered;
+import org.apache.camel.Route;
+import org.apache.camel.ServiceStatus;
 import org.apache.camel.spi.Synchronization;
 import org.apache.camel.spi.SynchronizationRouteAware;
 import org.apache.camel.support.DefaultExchange;
@@ -15,73 +21,139 @@ import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a send to an in-memory queue, such as seda:, return only when the copy is done, and fail if the copy fails. Unlike
- * waitForTaskToComplete, this has no time-out, and leaves the sender's message as it was.
- *
- * <p>The queue's producer moves the sender's completion callbacks to the copy. This is one of them.
+ * The copy of an Exchange in an in-memory queue, such as seda:. The queue's producer moves the sender's completion callbacks to the copy,
+ * and this is one of those callbacks.
  */
 final class QueuedCopy extends SynchronizationAdapter {
-    private final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
-    private final TrackedExchange sender;
-    private final boolean recursive;
+
+    /** How many looks in a row, a second apart, must find that the copy can never finish. A route may be starting. */
+    private static final int LOOKS = 3;
+
+    final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
+    final Scope scope;
+    final String address;
+    /** The send that this send is a detour of. */
+    final @Nullable QueuedCopy intercepted;
+
+    private final Exchange sender;
+    private final Endpoint endpoint;
+    private final Set<String> enteredRoutes = ConcurrentHashMap.newKeySet();
+    private List<String> subscribers = List.of();
+    private volatile @Nullable String awaitedSubscriber;
     private volatile boolean offered = true;
+    private volatile boolean detached;
+    private int hopelessLooks;
 
-    private QueuedCopy(TrackedExchange sender, boolean recursive) {
+    QueuedCopy(Exchange sender, Endpoint endpoint, Scope scope, @Nullable QueuedCopy intercepted) {
         this.sender = sender;
-        this.recursive = recursive;
+        this.endpoint = endpoint;
+        this.address = Endpoints.address(endpoint);
+        this.scope = scope;
+        this.intercepted = intercepted;
     }
 
-    /** Call just before the send. */
-    static QueuedCopy prepare(Exchange exchange, Endpoint queue, TrackedExchange sender) {
-        keepCallbacks(exchange);
-        QueuedCopy copy = new QueuedCopy(sender, sender.cameFrom(Endpoints.address(queue)));
-        exchange.getExchangeExtension().addOnCompletion(copy);
-        return copy;
-    }
-
-    /** The route's own callbacks, such as that of an idempotentConsumer, must see how the sender ends, not its first copy. */
-    private static void keepCallbacks(Exchange exchange) {
-        Exchange holder = new DefaultExchange(exchange.getContext());
-        holder.getExchangeExtension().setFromRouteId(exchange.getFromRouteId());
-        exchange.getExchangeExtension().handoverCompletions(holder);
+    /** Call just before the send. The route's own callbacks must see how the sender ends, not its first copy. */
+    void attach() {
+        Exchange holder = new DefaultExchange(sender.getContext());
+        holder.getExchangeExtension().setFromRouteId(sender.getFromRouteId());
+        sender.getExchangeExtension().handoverCompletions(holder);
         List<Synchronization> callbacks = holder.getExchangeExtension().handoverCompletions();
-        if (callbacks != null) {
-            callbacks.forEach(callback -> exchange.getExchangeExtension().addOnCompletion(new KeptCallback(callback)));
-        }
-    }
-
-    /** Call just after the send. */
-    void await(Exchange exchange) {
-        Attempt attempt = sender.attempt;
-        offered = false;
-        try {
-            // A producer that waits for a reply has not moved this callback. When it is interrupted, it says nothing.
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            if (exchange.getException() != null
-                    || exchange.getExchangeExtension().containsOnCompletion(this)) {
-                return;
-            }
-            if (recursive) {
-                // The queue's only consumer may be this thread, or one that waits for it.
-                attempt.awaitLater(outcome);
+        for (Synchronization callback : callbacks == null ? List.<Synchronization>of() : callbacks) {
+            if (callback.equals(intercepted)) {
+                intercepted.detached = true;
             } else {
-                outcome.get().ifPresent(failure -> pass(failure, exchange));
+                sender.getExchangeExtension().addOnCompletion(new KeptCallback(callback));
             }
-        } catch (InterruptedException | ExecutionException e) {
-            attempt.fail(new Failure(e, true));
-            exchange.setException(e);
+        }
+        detached = false;
+        sender.getExchangeExtension().addOnCompletion(this);
+    }
+
+    /** Call after each send of a detour, which may have taken this callback off the sender. */
+    void attachAgain() {
+        if (detached) {
+            attach();
         }
     }
 
-    private void pass(Failure failure, Exchange exchange) {
-        failure.passTo(exchange);
-        if (!exchange.equals(sender.exchange) && exchange.getProperty(ExchangePropertyKey.SLIP_ENDPOINT) != null) {
-            // A routing slip tells of a send only after it has copied the result back.
-            failure.passTo(sender.exchange);
-            sender.attempt.fail(failure);
+    /** Call just after the send. A producer that has failed, or that has waited for a reply, has not moved this callback. */
+    boolean wasQueued() {
+        offered = false;
+        return !detached && !sender.getExchangeExtension().containsOnCompletion(this);
+    }
+
+    /** With multipleConsumers, Camel gives a change only to the routes that are running. */
+    void awaitSubscribers() throws InterruptedException {
+        CamelContext context = sender.getContext();
+        subscribers = readers()
+                .filter(route -> Boolean.TRUE.equals(Endpoints.option(route.getEndpoint(), "isMultipleConsumers")))
+                .map(Route::getId)
+                .toList();
+        for (String id : subscribers) {
+            while (isDown(context.getRouteController().getRouteStatus(id)) && !context.isStopped()) {
+                awaitedSubscriber = id;
+                TimeUnit.MILLISECONDS.sleep(20);
+            }
         }
+        awaitedSubscriber = null;
+    }
+
+    private static boolean isDown(@Nullable ServiceStatus status) {
+        return status != null && !status.isStarted() && !status.isSuspending() && !status.isSuspended();
+    }
+
+    private Stream<Route> readers() {
+        Class<?> type = Endpoints.unwrap(endpoint).getClass();
+        return sender.getContext().getRoutes().stream()
+                .filter(route -> type.isInstance(Endpoints.unwrap(route.getEndpoint()))
+                        && address.equals(Endpoints.address(route.getEndpoint())));
+    }
+
+    void entered(Route route) {
+        enteredRoutes.add(route.getId());
+    }
+
+    /** Call when the copy is done. Null if every subscriber has had it. */
+    @Nullable
+    String missedSubscriber() {
+        return subscribers.stream()
+                .filter(id -> !enteredRoutes.contains(id))
+                .map(
+                        id -> "Route " + id + " did not get the change from " + address
+                                + ". All the routes that read this queue must be running, and must spell its URI in the same way.")
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Call once a second while waiting. If the copy can never finish, this takes it out of the queue and returns why. */
+    synchronized @Nullable String whyHopeless() {
+        if (!(Endpoints.option(endpoint, "getQueue") instanceof Collection<?> queue)) {
+            return null;
+        }
+        boolean waits = queue.stream().anyMatch(this::isOn);
+        boolean hopeless = waits ? readers().findAny().isEmpty() : enteredRoutes.isEmpty() && !outcome.isDone();
+        hopelessLooks = hopeless ? hopelessLooks + 1 : 0;
+        if (hopelessLooks < LOOKS) {
+            return null;
+        }
+        queue.removeIf(this::isOn);
+        return waits
+                ? "No route reads " + address + "."
+                : "The change has left " + address + " without reaching a route, as when the queue is purged.";
+    }
+
+    private boolean isOn(Object queued) {
+        return ((Exchange) queued).getExchangeExtension().containsOnCompletion(this);
+    }
+
+    /** Null once a route has taken the copy. */
+    @Nullable
+    String describeWait() {
+        String subscriber = awaitedSubscriber;
+        if (subscriber != null) {
+            return "It waits at " + address + " for route " + subscriber + ", which is not running.";
+        }
+        return enteredRoutes.isEmpty() ? "It waits in " + address + ", and no route has taken it." : null;
     }
 
     @Override
@@ -96,8 +168,13 @@ final class QueuedCopy extends SynchronizationAdapter {
     }
 
     @Override
-    public void onDone(Exchange copy) {
-        outcome.complete(Optional.ofNullable(Failure.of(copy)));
+    @SuppressWarnings("ReferenceEquality") // Copies of an Exchange can share its id.
+    public void onDone(Exchange finished) {
+        if (finished == sender) {
+            detached = true;
+        } else {
+            outcome.complete(Optional.ofNullable(Failure.of(finished)));
+        }
     }
 
     /** Another callback, which stays with its Exchange. */

@@ -5,52 +5,32 @@ import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.engine.Replicas;
 import io.github.mssqlcdc.support.Texts;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Channel;
 import org.apache.camel.Endpoint;
-import org.apache.camel.Navigate;
-import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.RuntimeCamelException;
-import org.apache.camel.Traceable;
-import org.apache.camel.processor.Enricher;
-import org.apache.camel.processor.LogProcessor;
-import org.apache.camel.processor.RecipientList;
-import org.apache.camel.processor.RoutingSlip;
-import org.apache.camel.processor.SendDynamicProcessor;
-import org.apache.camel.processor.SendProcessor;
-import org.apache.camel.processor.SetHeaderProcessor;
-import org.apache.camel.processor.SetPropertyProcessor;
-import org.apache.camel.processor.Splitter;
-import org.apache.camel.processor.errorhandler.RedeliveryErrorHandler;
+import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.support.NormalizedUri;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for {@link UnsafeSteps} in a route, and in those that it reaches through direct:, seda: and Kamelets.
- * On its way it gives each step a {@link StepGuard}.
- */
+/** Knows which routes of one consumer are safe, from a {@link RouteWalk} through each. */
 final class RouteCheck {
-
-    private static final List<Class<?>> KEEP_NOTHING =
-            List.of(LogProcessor.class, SetHeaderProcessor.class, SetPropertyProcessor.class);
 
     private final CamelContext context;
     private final boolean transacted;
     private final Replicas replicas;
     private final Set<String> dynamicTargets = new ConcurrentSkipListSet<>();
     private volatile boolean hasOtherSinks;
-    private final Map<Route, Optional<String>> ofChanges = new ConcurrentHashMap<>();
-    private final Map<Route, Optional<String>> ofGroups = new ConcurrentHashMap<>();
+    private final Map<Object, Optional<String>> ofChanges = new ConcurrentHashMap<>();
+    private final Map<Object, Optional<String>> ofGroups = new ConcurrentHashMap<>();
 
     /** @param replicas gets the replicas among the endpoints of the routes that are checked */
     RouteCheck(CamelContext context, boolean transacted, Replicas replicas) {
@@ -90,130 +70,49 @@ final class RouteCheck {
      */
     @Nullable
     String guard(Route route, boolean grouped) {
-        Map<Route, Optional<String>> known = grouped ? ofGroups : ofChanges;
-        Optional<String> refusal = known.get(route);
+        return guard(route, grouped, walk -> walk.route(route, grouped));
+    }
+
+    /** Likewise for an endpoint, and for the detour of an interceptor that leads there. */
+    @Nullable
+    String guard(Endpoint endpoint, boolean grouped) {
+        if (endpoint instanceof InterceptSendToEndpoint) {
+            return guard(endpoint, grouped, walk -> walk.endpoint(endpoint, grouped));
+        }
+        String problem = UnsafeSteps.problem(endpoint, transacted);
+        return problem == null ? null : refusal(List.of(problem));
+    }
+
+    private @Nullable String guard(Object start, boolean grouped, Consumer<RouteWalk> through) {
+        Map<Object, Optional<String>> known = grouped ? ofGroups : ofChanges;
+        Optional<String> refusal = known.get(start);
         if (refusal == null) {
-            Walk walk = new Walk();
-            walk.route(route, grouped);
+            RouteWalk walk = new RouteWalk(context, transacted);
+            // A walk changes the routes, which consumers may share.
+            synchronized (RouteCheck.class) {
+                through.accept(walk);
+            }
+            walk.replicas.forEach(replicas::add);
+            dynamicTargets.addAll(walk.dynamicTargets);
+            if (walk.hasOtherSinks) {
+                hasOtherSinks = true;
+            }
             refusal = walk.problems.isEmpty() ? Optional.empty() : Optional.of(refusal(walk.problems));
-            known.put(route, refusal);
+            forgetRemoved();
+            known.put(start, refusal);
         }
         return refusal.orElse(null);
     }
 
-    private @Nullable String problem(Endpoint endpoint) {
-        String outside = transacted ? UnsafeSteps.outsideTransaction(endpoint) : null;
-        return outside == null ? UnsafeSteps.problem(endpoint) : outside;
-    }
-
-    @Nullable
-    String refusal(Endpoint endpoint) {
-        String problem = problem(endpoint);
-        return problem == null ? null : refusal(List.of(problem));
+    /** A route that is reloaded is another object each time. */
+    private void forgetRemoved() {
+        Set<Object> present = new HashSet<>(context.getRoutes());
+        present.addAll(context.getEndpoints());
+        ofChanges.keySet().retainAll(present);
+        ofGroups.keySet().retainAll(present);
     }
 
     static String refusal(Collection<String> problems) {
         return "This route can lose changes, so mssql-cdc does not deliver to it:" + Texts.list(problems);
-    }
-
-    /** A wireTap has no children here, so what lies behind one is never seen. */
-    private final class Walk {
-        private final Set<String> problems = new LinkedHashSet<>();
-        private final Set<Object> seenWithChanges = Collections.newSetFromMap(new IdentityHashMap<>());
-        private final Set<Object> seenWithGroups = Collections.newSetFromMap(new IdentityHashMap<>());
-
-        private boolean isNew(Object node, boolean grouped) {
-            return (grouped ? seenWithGroups : seenWithChanges).add(node);
-        }
-
-        private void add(Route route, @Nullable String problem) {
-            if (problem != null) {
-                problems.add("Route " + route.getId() + ": " + problem);
-            }
-        }
-
-        void route(Route route, boolean grouped) {
-            if (isNew(route, grouped)) {
-                add(route, UnsafeSteps.problem(route));
-                step(route, route.getProcessor(), grouped);
-                route.getOnExceptions().forEach(step -> step(route, step, grouped));
-                route.getOnCompletions().forEach(step -> step(route, step, grouped));
-            }
-        }
-
-        private void step(Route route, @Nullable Processor step, boolean grouped) {
-            if (step == null || !isNew(step, grouped)) {
-                return;
-            }
-            add(route, UnsafeSteps.problem(context, step, grouped));
-            add(route, transacted ? UnsafeSteps.outsideTransaction(step) : null);
-            if (step instanceof Channel channel) {
-                StepGuard.install(channel);
-                // Its error handler, and what intercepts it.
-                step(route, channel.getOutput(), grouped);
-            }
-            if (step instanceof RedeliveryErrorHandler handler) {
-                step(route, handler.getDeadLetter(), grouped);
-            }
-            if (step instanceof Navigate<?> parent && parent.hasNext()) {
-                for (Object child : parent.next()) {
-                    step(route, child instanceof Processor next ? next : null, grouped && !(step instanceof Splitter));
-                }
-            }
-            if (step instanceof SendProcessor send) {
-                add(route, problem(send.getDestination()));
-                if (Endpoints.unwrap(send.getDestination()) instanceof Replica replica) {
-                    replicas.add(replica);
-                }
-            }
-            Optional.ofNullable(targets(step)).ifPresent(dynamicTargets::add);
-            if (mayKeepChanges(step)) {
-                hasOtherSinks = true;
-            }
-            context.getRoutes().stream()
-                    .filter(other -> leadsTo(step, other.getEndpoint()))
-                    .forEach(other -> route(other, grouped));
-        }
-
-        private static boolean mayKeepChanges(Processor step) {
-            if (step instanceof SendProcessor send) {
-                return !(Endpoints.unwrap(send.getDestination()) instanceof Replica)
-                        && !Endpoints.isInMemory(send.getDestination());
-            }
-            return KEEP_NOTHING.stream().noneMatch(type -> type.isInstance(step))
-                    && !(step instanceof Navigate<?> parent && parent.hasNext());
-        }
-
-        private static boolean leadsTo(Processor step, Endpoint from) {
-            if (step instanceof SendProcessor send) {
-                return Endpoints.isInMemory(send.getDestination())
-                        && Endpoints.address(send.getDestination()).equals(Endpoints.address(from));
-            }
-            if (step instanceof Traceable traced && "kamelet".equals(traced.getTraceLabel())) {
-                String template = String.valueOf(Endpoints.get(step, "getName"));
-                return Endpoints.isKamelet(from)
-                        && template.split("[/?]", 2)[0].equals(Endpoints.option(from, "getTemplateId"));
-            }
-            String targets = targets(step);
-            return targets != null
-                    && Endpoints.isInMemory(from)
-                    && Pattern.compile("(?<![\\w-])" + Pattern.quote(Endpoints.address(from)) + "(?![\\w.${-])")
-                            .matcher(targets.replace("://", ":"))
-                            .find();
-        }
-
-        /** The text of a dynamic step's expression. An endpoint that is not written out in it is checked when a change goes there. */
-        private static @Nullable String targets(Processor step) {
-            if (step instanceof SendDynamicProcessor send) {
-                return send.getUri();
-            }
-            if (step instanceof RecipientList list) {
-                return String.valueOf(list.getExpression());
-            }
-            if (step instanceof RoutingSlip slip) {
-                return String.valueOf(slip.getExpression());
-            }
-            return step instanceof Enricher enricher ? String.valueOf(enricher.getExpression()) : null;
-        }
     }
 }

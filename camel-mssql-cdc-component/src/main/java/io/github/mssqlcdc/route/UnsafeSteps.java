@@ -4,9 +4,11 @@ import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Processor;
-import org.apache.camel.Route;
+import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.OnCompletionDefinition;
-import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.ResequenceDefinition;
+import org.apache.camel.model.SagaDefinition;
 import org.apache.camel.processor.MulticastProcessor;
 import org.apache.camel.processor.RecipientList;
 import org.apache.camel.processor.Resequencer;
@@ -46,10 +48,6 @@ final class UnsafeSteps {
                 ? name("idempotentConsumer", step)
                         + " would keep the key of a change whose commit fails, and then drop it. Remove it: with transacted=true no change is written twice."
                 : null;
-    }
-
-    static @Nullable String outsideTransaction(Endpoint endpoint) {
-        return Endpoints.isQueue(endpoint) ? Endpoints.address(endpoint) + LEAVES_TRANSACTION + "Use direct:." : null;
     }
 
     /**
@@ -135,23 +133,50 @@ final class UnsafeSteps {
                 : null;
     }
 
-    /** Only the route's definition tells whether onCompletion has a thread pool. */
-    static @Nullable String problem(Route route) {
-        boolean parallel = route.getRoute() instanceof RouteDefinition definition
-                && definition.getOutputs().stream()
-                        .anyMatch(step -> step instanceof OnCompletionDefinition completion
-                                && (Boolean.TRUE.equals(CamelContextHelper.parseBoolean(
-                                                route.getCamelContext(), completion.getParallelProcessing()))
-                                        || completion.getExecutorServiceRef() != null
-                                        || completion.getExecutorServiceBean() != null));
-        return parallel
-                ? "onCompletion with parallelProcessing or an executorService runs after the change counts as done. Remove"
-                        + " that option, and use wireTap inside it for what need not be waited for."
+    /** The EIPs that {@link #problem(CamelContext, Processor, boolean)} refuses, also inside an interceptor. */
+    static boolean holdsChanges(ProcessorDefinition<?> step) {
+        return step instanceof AggregateDefinition || step instanceof ResequenceDefinition;
+    }
+
+    /** For the options that only a step's definition shows. */
+    static @Nullable String problem(CamelContext context, ProcessorDefinition<?> step) {
+        if (step instanceof OnCompletionDefinition completion && hasThreads(context, completion)) {
+            return "onCompletion with parallelProcessing or an executorService runs after the change counts as done. Remove"
+                    + " that option, and use wireTap inside it for what need not be waited for.";
+        }
+        // The type of this option differs between the versions of Camel.
+        if (step instanceof SagaDefinition && Endpoints.get(step, "getCompletion") != null) {
+            return "saga with a completion endpoint calls that endpoint when the change may already count as done. Send there"
+                    + " with a step after the saga.";
+        }
+        return step instanceof SagaDefinition saga
+                        && "MANUAL".equalsIgnoreCase(CamelContextHelper.parseText(context, saga.getCompletionMode()))
+                ? "saga with completionMode MANUAL can be compensated after the change counts as done. Remove that option."
                 : null;
     }
 
-    static @Nullable String problem(Endpoint endpoint) {
+    /** Whether it is an onCompletion that only reports a failure, on another thread. Like a wireTap, it is not waited for. */
+    static boolean onlyReportsFailures(CamelContext context, ProcessorDefinition<?> step) {
+        return step instanceof OnCompletionDefinition completion
+                && hasThreads(context, completion)
+                && isOn(context, completion.getOnFailureOnly());
+    }
+
+    private static boolean hasThreads(CamelContext context, OnCompletionDefinition completion) {
+        return isOn(context, completion.getParallelProcessing())
+                || completion.getExecutorServiceRef() != null
+                || completion.getExecutorServiceBean() != null;
+    }
+
+    private static boolean isOn(CamelContext context, @Nullable String option) {
+        return Boolean.TRUE.equals(CamelContextHelper.parseBoolean(context, option));
+    }
+
+    static @Nullable String problem(Endpoint endpoint, boolean transacted) {
         if (Endpoints.isQueue(endpoint)) {
+            if (transacted) {
+                return Endpoints.address(endpoint) + LEAVES_TRANSACTION + "Use direct:.";
+            }
             if (Endpoints.has(endpoint, "getWaitStrategy")) {
                 return Endpoints.address(endpoint)
                         + " hands on copies that cannot be followed. Use seda:, or send there with wireTap.";

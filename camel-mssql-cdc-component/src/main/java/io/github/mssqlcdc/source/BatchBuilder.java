@@ -6,7 +6,6 @@ import io.github.mssqlcdc.change.SnapshotBoundary;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +15,9 @@ final class BatchBuilder {
     private final int maxChanges;
     private final LongSupplier maxBytes;
     private final List<Change> group = new ArrayList<>();
+    private final List<Checkpoint> afterEach = new ArrayList<>();
     private List<ChangeBatch> batches = new ArrayList<>();
     private long bytes;
-    private @Nullable Checkpoint afterGroup;
 
     BatchBuilder(ReadOptions options, LongSupplier maxBytes) {
         this.maxBytes = maxBytes;
@@ -32,7 +31,7 @@ final class BatchBuilder {
             return;
         }
         group.add(change);
-        afterGroup = after;
+        afterEach.add(after);
         bytes += change.row().weight();
         if (group.size() >= maxChanges
                 || bytes >= maxBytes.getAsLong()
@@ -43,7 +42,8 @@ final class BatchBuilder {
 
     void addBoundary(SnapshotBoundary boundary, boolean withMarker, Checkpoint after) {
         endGroup();
-        batches.add(new ChangeBatch(withMarker ? List.of(boundary.marker()) : List.of(), after, null, boundary, null));
+        batches.add(new ChangeBatch(
+                withMarker ? List.of(boundary.marker()) : List.of(), after, List.of(), null, boundary, null));
     }
 
     void addCheckpoint(Checkpoint checkpoint, @Nullable String announcement) {
@@ -68,7 +68,8 @@ final class BatchBuilder {
 
     private void endGroup() {
         if (!group.isEmpty()) {
-            batches.add(new ChangeBatch(List.copyOf(group), Objects.requireNonNull(afterGroup), null));
+            batches.add(ChangeBatch.group(List.copyOf(group), List.copyOf(afterEach)));
+            afterEach.clear();
             group.clear();
             bytes = 0;
         }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The changes of one Exchange, and the checkpoint once they and all before them are done. Without changes, it only moves the
  * checkpoint. Each change carries its table's schema.
  *
+ * @param inside the checkpoint after each change of a group; empty for a single change
  * @param announcement if not null, the checkpoint is saved before anything later is delivered, and this is then logged
  * @param boundary where a snapshot begins or ends. Its marker is among the changes only if the route is to get it
  * @param body if the sink has made it ahead of time
@@ -17,15 +18,25 @@ import org.jspecify.annotations.Nullable;
 public record ChangeBatch(
         List<Change> changes,
         Checkpoint checkpoint,
+        List<Checkpoint> inside,
         @Nullable String announcement,
         @Nullable SnapshotBoundary boundary,
         @Nullable String body) {
     ChangeBatch(List<Change> changes, Checkpoint checkpoint, @Nullable String announcement) {
-        this(changes, checkpoint, announcement, null, null);
+        this(changes, checkpoint, List.of(), announcement, null, null);
     }
 
     public ChangeBatch withBody(String text) {
-        return new ChangeBatch(changes, checkpoint, announcement, boundary, text);
+        return new ChangeBatch(changes, checkpoint, inside, announcement, boundary, text);
+    }
+
+    static ChangeBatch group(List<Change> changes, List<Checkpoint> afterEach) {
+        return new ChangeBatch(changes, afterEach.get(afterEach.size() - 1), afterEach, null, null, null);
+    }
+
+    /** A group of some of this group's changes. */
+    public ChangeBatch part(int from, int to) {
+        return group(List.copyOf(changes.subList(from, to)), List.copyOf(inside.subList(from, to)));
     }
 
     public Change last() {

@@ -50,6 +50,11 @@ class ExchangeSenderTest {
 
     private static ChangeBatch batch(int lsn) {
         return new ChangeBatch(
-                List.of(new Change("run", 0, Rows.insert(Rows.table(1), lsn), true)), null, null, null, null);
+                List.of(new Change("run", 0, Rows.insert(Rows.table(1), lsn), true)),
+                null,
+                List.of(),
+                null,
+                null,
+                null);
     }
 }
