@@ -2,6 +2,7 @@ package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.change.UnavailableException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class QueueSends {
 
     /** The sends for which a queue's consumer is waiting, in all attempts, each with the queues that it holds up. */
-    private static final Map<QueuedCopy, Set<String>> BLOCKING = new IdentityHashMap<>();
+    private static final Map<QueuedCopy, Set<String>> BLOCKING = new HashMap<>();
 
     private final Attempt attempt;
     private final Map<Exchange, QueuedCopy> sending = Collections.synchronizedMap(new IdentityHashMap<>());
