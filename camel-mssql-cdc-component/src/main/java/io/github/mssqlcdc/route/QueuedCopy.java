@@ -59,7 +59,7 @@ final class QueuedCopy extends SynchronizationAdapter {
         sender.getExchangeExtension().handoverCompletions(holder);
         List<Synchronization> callbacks = holder.getExchangeExtension().handoverCompletions();
         for (Synchronization callback : callbacks == null ? List.<Synchronization>of() : callbacks) {
-            if (callback.equals(intercepted)) {
+            if (intercepted != null && callback.equals(intercepted)) {
                 intercepted.detached = true;
             } else {
                 sender.getExchangeExtension().addOnCompletion(new KeptCallback(callback));

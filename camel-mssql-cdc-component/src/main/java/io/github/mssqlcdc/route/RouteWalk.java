@@ -3,6 +3,7 @@ package io.github.mssqlcdc.route;
 import io.github.mssqlcdc.change.Replica;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -60,7 +61,7 @@ final class RouteWalk {
     private final Set<Object> seenWithGroups = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<String> circuitBreakerIds = new HashSet<>();
     private final Set<Route> withDeadLetter = new HashSet<>();
-    private final Map<Route, Set<Route>> kamelets = new IdentityHashMap<>();
+    private final Map<Route, Set<Route>> kamelets = new HashMap<>();
 
     /**
      * Where a step is.
