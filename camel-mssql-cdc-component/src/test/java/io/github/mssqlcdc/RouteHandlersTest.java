@@ -96,6 +96,28 @@ class RouteHandlersTest extends RouteScenario {
                                 .to("seda:sink")
                                 .doCatch(Exception.class)
                                 .process(t.handler)),
+                shape("doCatch for both of two failures", t -> {
+                    t.cdc().doTry().to("direct:both").doCatch(Exception.class).process(t.handler);
+                    t.failInTwoWays();
+                }),
+                shape("onException for both of two failures", t -> {
+                    t.routes
+                            .onException(IOException.class, IllegalStateException.class)
+                            .handled(true)
+                            .process(t.handler);
+                    t.cdc().to("direct:both");
+                    t.failInDoFinally();
+                }),
+                shape("a dead letter channel for two failures", t -> {
+                    t.cdc()
+                            .errorHandler(t.routes.deadLetterChannel("direct:handler"))
+                            .to("direct:both");
+                    t.failInDoFinally();
+                }),
+                shape("a failover for two failures", t -> {
+                    t.cdc().loadBalance().failover().to("direct:both", "direct:handler");
+                    t.failInTwoWays();
+                }),
                 shape("a failover", t -> t.cdc().loadBalance().failover().to("direct:sink", "direct:handler")),
                 shape(
                         "enrich with aggregateOnException",

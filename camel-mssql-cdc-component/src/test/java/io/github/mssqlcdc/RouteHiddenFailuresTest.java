@@ -27,6 +27,10 @@ class RouteHiddenFailuresTest extends RouteScenario {
                 shape(
                         "the same, with keys that are not eager",
                         t -> t.writeFreshInBulk(t.cdc(BATCH), new MemoryIdempotentRepository(), false)),
+                shape("the same, with an interceptor", t -> {
+                    t.routes.intercept().process(t.other);
+                    t.writeFreshInBulk(t.cdc(BATCH), new MemoryIdempotentRepository(), true);
+                }),
                 shape("the same, inside Camel's redelivery", t -> {
                     t.cdc(BATCH)
                             .errorHandler(t.routes
@@ -131,6 +135,49 @@ class RouteHiddenFailuresTest extends RouteScenario {
                     breaker.resilience4jConfiguration()
                             .setIgnoreExceptions(List.of(IllegalStateException.class.getName()));
                     breaker.process(t.sink);
+                }),
+                shape("an open circuit breaker with an interceptor", t -> {
+                    t.routes.intercept().process(t.other);
+                    t.cdc()
+                            .circuitBreaker()
+                            .resilience4jConfiguration()
+                            .slidingWindowSize(1)
+                            .minimumNumberOfCalls(1)
+                            .waitDurationInOpenState(1)
+                            .end()
+                            .process(t.sink);
+                }),
+                shape("doCatch takes the failure of one branch, and not that of the other", t -> {
+                    t.cdc().doTry().to("direct:both").doCatch(IOException.class);
+                    t.failInTwoWays();
+                }),
+                shape("so does doCatch after an onException that only looks at the failure", t -> {
+                    t.cdc().doTry().to("direct:looks").doCatch(IOException.class);
+                    t.routes
+                            .from("direct:looks")
+                            .onException(Exception.class)
+                            .process(t.other)
+                            .end()
+                            .to("direct:both");
+                    t.failInDoFinally();
+                }),
+                shape("so does a failover", t -> {
+                    t.cdc().loadBalance().failover(IOException.class).to("direct:both", "direct:other");
+                    t.failInTwoWays();
+                }),
+                shape(
+                        "doCatch takes the failure of one branch, and the other rolls back",
+                        t -> t.cdc()
+                                .doTry()
+                                .multicast()
+                                .process(t::rollBackInsteadOfThrowing)
+                                .throwException(new IOException())
+                                .end()
+                                .endDoTry()
+                                .doCatch(Exception.class)),
+                shape("onException takes a failure that has hidden the failure of doFinally", t -> {
+                    t.cdc().onException(IOException.class).handled(true).end().to("direct:both");
+                    t.failInDoFinally();
                 }),
                 shape(
                         "onCompletion before the consumer rolls back",

@@ -4,6 +4,7 @@ import static org.apache.camel.builder.AggregationStrategies.groupedBody;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.mssqlcdc.monitor.Status;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,31 @@ abstract class RouteScenario extends Scenario {
                 .to("seda:again")
                 .otherwise()
                 .process(sink);
+    }
+
+    /** At direct:both, an IOException hides the sink's failure. */
+    void failInTwoWays() {
+        routes.from("direct:both")
+                .errorHandler(routes.noErrorHandler())
+                .multicast()
+                .process(sink)
+                .process(RouteScenario::alwaysFailTheFourth);
+    }
+
+    /** The same, with the sink in a doFinally. */
+    void failInDoFinally() {
+        routes.from("direct:both")
+                .errorHandler(routes.noErrorHandler())
+                .doTry()
+                .process(RouteScenario::alwaysFailTheFourth)
+                .doFinally()
+                .process(sink);
+    }
+
+    private static void alwaysFailTheFourth(Exchange exchange) throws IOException {
+        if (FlakySink.valuesOf(exchange.getMessage().getBody()).contains(4)) {
+            throw new IOException();
+        }
     }
 
     void errInsteadOfThrowing(Exchange exchange) {

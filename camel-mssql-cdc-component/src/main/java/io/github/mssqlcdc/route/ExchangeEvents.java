@@ -96,15 +96,12 @@ final class ExchangeEvents extends EventNotifierSupport {
                     handler.sent(exchange);
                 }
             }
-            case ExchangeRedelivery -> scope.innermostOpen().crossOff(HandlerRun.caught(exchange));
+            case ExchangeRedelivery -> scope.innermostOpen().crossOff(HandlerRun.caught(exchange), hidden -> true);
             case ExchangeFailureHandling -> {
                 if (scope.tracked.isPart) {
                     attempt.handlingFailureOfPart(exchange);
                 }
-                HandlerRun.begin(
-                        scope.innermostOpen(),
-                        exchange,
-                        ((CamelEvent.ExchangeFailureEvent) event).isDeadLetterChannel());
+                HandlerRun.begin(scope.innermostOpen(), (CamelEvent.ExchangeFailureEvent) event);
             }
             case ExchangeFailureHandled -> {
                 if (scope.innermostOpen() instanceof HandlerRun handler) {

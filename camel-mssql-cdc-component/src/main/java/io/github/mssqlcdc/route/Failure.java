@@ -4,7 +4,14 @@ import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.change.UnavailableException;
 import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.support.KnownCause;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +20,13 @@ import org.jspecify.annotations.Nullable;
  * How an Exchange failed.
  *
  * @param exception null for a rollback
+ * @param hidden the other failures that were open, one of each kind. An Exchange can show only one
  */
-record Failure(@Nullable Throwable exception, boolean seenByErrorHandler) {
+record Failure(@Nullable Throwable exception, boolean seenByErrorHandler, List<Failure> hidden) {
+    Failure(@Nullable Throwable exception, boolean seenByErrorHandler) {
+        this(exception, seenByErrorHandler, List.of());
+    }
+
     /** Null if the Exchange has not failed. */
     static @Nullable Failure of(Exchange exchange) {
         // Camel calls a rollback complete.
@@ -33,6 +45,36 @@ record Failure(@Nullable Throwable exception, boolean seenByErrorHandler) {
             }
         }
         return false;
+    }
+
+    /** This failure, with the open failures that it hides. A new exception hides none, because a step has thrown it in their place. */
+    Failure over(List<Failure> open) {
+        if (open.stream().noneMatch(noted -> noted.isBehind(exception))) {
+            return this;
+        }
+        Map<Set<String>, Failure> others = new LinkedHashMap<>();
+        open.stream()
+                .flatMap(noted -> Stream.concat(Stream.of(noted), noted.hidden.stream()))
+                .filter(other -> !other.isBehind(exception))
+                .forEach(other ->
+                        others.putIfAbsent(other.types(), new Failure(other.exception, other.seenByErrorHandler)));
+        return new Failure(exception, seenByErrorHandler, List.copyOf(others.values()));
+    }
+
+    /** Whether a handler for these classes would take this failure. No handler takes a rollback. */
+    boolean isOneOf(Set<String> classNames) {
+        return !Collections.disjoint(types(), classNames);
+    }
+
+    /** The classes of the exception and of its causes, with their superclasses. */
+    private Set<String> types() {
+        Set<String> names = new HashSet<>();
+        for (Throwable cause : ObjectHelper.createExceptionIterable(exception)) {
+            for (Class<?> type = cause.getClass(); type != null; type = type.getSuperclass()) {
+                names.add(type.getName());
+            }
+        }
+        return names;
     }
 
     /** Only the class of another's exception is told, because its message may quote the row. */

@@ -22,6 +22,7 @@ import org.apache.camel.Traceable;
 import org.apache.camel.model.CircuitBreakerDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.TryDefinition;
 import org.apache.camel.processor.CatchProcessor;
 import org.apache.camel.processor.Enricher;
 import org.apache.camel.processor.FatalFallbackErrorHandler;
@@ -34,6 +35,7 @@ import org.apache.camel.processor.SendProcessor;
 import org.apache.camel.processor.SetHeaderProcessor;
 import org.apache.camel.processor.SetPropertyProcessor;
 import org.apache.camel.processor.Splitter;
+import org.apache.camel.processor.TryProcessor;
 import org.apache.camel.processor.errorhandler.RedeliveryErrorHandler;
 import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.support.processor.DelegateAsyncProcessor;
@@ -60,6 +62,7 @@ final class RouteWalk {
     private final Set<Object> seenWithChanges = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<Object> seenWithGroups = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<String> circuitBreakerIds = new HashSet<>();
+    private final Map<String, TryDefinition> doTryById = new HashMap<>();
     private final Set<Route> withDeadLetter = new HashSet<>();
     private final Map<Route, Set<Route>> kamelets = new HashMap<>();
 
@@ -113,6 +116,7 @@ final class RouteWalk {
                 StepGuard.install(steps);
             }
         }
+        ExceptionClauses.learn(route);
         kamelets.getOrDefault(route, Set.of()).forEach(kamelet -> ExceptionClauses.lend(route, kamelet));
     }
 
@@ -129,6 +133,9 @@ final class RouteWalk {
         add(place, KnownSteps.problem(step));
         add(place, UnsafeSteps.problem(context, step));
         step.getOutputs().forEach(inner -> definition(place, route, inner));
+        if (step instanceof TryDefinition doTry) {
+            idsOf(step).forEach(id -> doTryById.put(id, doTry));
+        }
         if (step instanceof CircuitBreakerDefinition breaker) {
             circuitBreakerIds.addAll(idsOf(step));
             if (breaker.getOnFallback() != null) {
@@ -145,9 +152,10 @@ final class RouteWalk {
     /** A route keeps these by their ids, and has only a setter that takes an id. */
     private static @Nullable Processor onCompletion(Route route, String id) {
         List<Processor> displaced = new ArrayList<>(route.getOnCompletions());
-        route.setOnCompletion(id, ExceptionClauses.NO_STEPS);
+        Processor probe = new ExceptionClauses.NoSteps();
+        route.setOnCompletion(id, probe);
         displaced.removeAll(route.getOnCompletions());
-        route.getOnCompletions().remove(ExceptionClauses.NO_STEPS);
+        route.getOnCompletions().remove(probe);
         displaced.forEach(clause -> route.setOnCompletion(id, clause));
         return displaced.isEmpty() ? null : displaced.get(0);
     }
@@ -178,6 +186,10 @@ final class RouteWalk {
         }
         if (step instanceof Channel channel) {
             channel(place, channel);
+        }
+        if (step instanceof TryProcessor doTry) {
+            Optional.ofNullable(doTryById.get(doTry.getId()))
+                    .ifPresent(definition -> ExceptionClauses.learn(doTry, definition));
         }
         if (step instanceof RedeliveryErrorHandler handler && handler.getDeadLetter() != null) {
             withDeadLetter.add(place.route);
@@ -228,7 +240,7 @@ final class RouteWalk {
             return !(Endpoints.unwrap(send.getDestination()) instanceof Replica)
                     && !Endpoints.isInMemory(send.getDestination());
         }
-        return !step.equals(ExceptionClauses.NO_STEPS)
+        return !(step instanceof ExceptionClauses.NoSteps)
                 && KEEP_NOTHING.stream().noneMatch(type -> type.isInstance(step))
                 && !(step instanceof Navigate<?> parent && parent.hasNext());
     }

@@ -2,7 +2,10 @@ package io.github.mssqlcdc.route;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.SafeCopyProperty;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +67,7 @@ class Scope implements SafeCopyProperty {
     }
 
     /** A step begins directly inside this scope. */
-    void beforeStep(Exchange exchange) {}
+    void beforeStep(StepGuard step, Exchange exchange) {}
 
     /** A copy that was made directly inside this scope has failed. */
     void noteOfCopy(Failure failure) {
@@ -85,11 +88,22 @@ class Scope implements SafeCopyProperty {
         tracked.attempt.fail(failure);
     }
 
-    /** A handler has had this exception, or the step is redelivered. */
-    final synchronized void crossOff(@Nullable Throwable exception) {
+    /** A handler has had this exception, or the step is redelivered. Of the failures that it hid, those that the handler does not take stay open. */
+    final synchronized void crossOff(@Nullable Throwable exception, Predicate<Failure> takes) {
         Failure latest = latest();
         if (open != null && latest != null && latest.isBehind(exception)) {
             open.remove(open.size() - 1);
+            latest.hidden().stream().filter(takes.negate()).forEach(open::add);
+        }
+    }
+
+    /** The step itself has handled every exception of these classes. */
+    final synchronized void crossOffAll(Set<String> classNames) {
+        if (open != null) {
+            open = open.stream()
+                    .flatMap(noted -> noted.isOneOf(classNames) ? noted.hidden().stream() : Stream.of(noted))
+                    .filter(failure -> !failure.isOneOf(classNames))
+                    .collect(Collectors.toCollection(ArrayList::new));
         }
     }
 
@@ -114,7 +128,8 @@ class Scope implements SafeCopyProperty {
             if (dropped != null && Failure.of(exchange) == null) {
                 dropped.passTo(exchange);
             }
-            failure = Failure.of(exchange);
+            Failure shown = Failure.of(exchange);
+            failure = shown == null || open == null ? shown : shown.over(open);
             result = failure;
             closed = true;
         }

@@ -60,7 +60,7 @@ final class StepCall extends Scope implements AsyncCallback {
 
     /** Returns false if the step must not run. */
     private boolean begin() {
-        around.beforeStep(exchange);
+        around.beforeStep(guard, exchange);
         enter(exchange);
         tracked.attempt.reached(exchange);
         if (guard.role == StepGuard.Role.CIRCUIT_BREAKER) {
@@ -108,7 +108,10 @@ final class StepCall extends Scope implements AsyncCallback {
     }
 
     @Override
-    void beforeStep(Exchange entering) {
+    void beforeStep(StepGuard inner, Exchange entering) {
+        if (!guard.hasChild(inner)) {
+            return;
+        }
         if (guard.idempotent != null && !hasKey) {
             hasKey = true;
             tracked.attempt.keys.take(entering, this, unstoredKey);
@@ -117,7 +120,7 @@ final class StepCall extends Scope implements AsyncCallback {
         boolean beginsFallback = guard.role == StepGuard.Role.CIRCUIT_BREAKER && !inFallback;
         inFallback |= beginsFallback;
         if (beginsFallback || guard.role == StepGuard.Role.FAILOVER) {
-            crossOffExceptions();
+            crossOffAll(guard.takes);
         }
     }
 
@@ -127,10 +130,6 @@ final class StepCall extends Scope implements AsyncCallback {
         if (!inFallback) {
             note(failure);
         }
-    }
-
-    private void crossOffExceptions() {
-        crossOff(failure -> failure.exception() != null);
     }
 
     @Override
@@ -157,7 +156,7 @@ final class StepCall extends Scope implements AsyncCallback {
         try {
             switch (guard.role) {
                 case CIRCUIT_BREAKER -> failIfRejected();
-                case AGGREGATES_ON_EXCEPTION -> crossOffExceptions();
+                case AGGREGATES_ON_EXCEPTION -> crossOffAll(guard.takes);
                 case ON_EXCEPTION -> undoInnerHandlers();
                 case PLAIN, FAILOVER -> {}
             }

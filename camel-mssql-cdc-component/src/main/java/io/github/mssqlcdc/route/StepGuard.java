@@ -1,9 +1,13 @@
 package io.github.mssqlcdc.route;
 
 import io.github.mssqlcdc.support.Savepoints;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Channel;
 import org.apache.camel.Exchange;
+import org.apache.camel.Navigate;
 import org.apache.camel.Processor;
 import org.apache.camel.processor.Enricher;
 import org.apache.camel.processor.FatalFallbackErrorHandler;
@@ -35,9 +39,20 @@ final class StepGuard extends DelegateAsyncProcessor {
     /** Null for what needs no savepoints of its own. */
     final Savepoints.@Nullable Handling handling;
 
+    /** The classes of the exceptions that the step handles, if its role is to handle any. */
+    final Set<String> takes;
+
+    private final @Nullable Channel channel;
+    private final Set<Channel> children;
+
     private StepGuard(Processor output, Channel channel, boolean circuitBreaker) {
         super(output);
         Processor step = channel.getNextProcessor();
+        this.channel = channel;
+        this.children = channelsIn(step).collect(Collectors.toSet());
+        this.takes = step instanceof FailOverLoadBalancer failover
+                ? ExceptionClauses.namesOf(failover.getExceptions())
+                : ExceptionClauses.ANY;
         this.role = circuitBreaker ? Role.CIRCUIT_BREAKER : roleOf(step);
         this.idempotent = step instanceof IdempotentConsumer found ? found : null;
         this.handling = FailureHandlers.at(channel);
@@ -45,9 +60,26 @@ final class StepGuard extends DelegateAsyncProcessor {
 
     private StepGuard(Processor handler) {
         super(handler);
+        this.channel = null;
+        this.children = Set.of();
+        this.takes = ExceptionClauses.ANY;
         this.role = Role.ON_EXCEPTION;
         this.idempotent = null;
         this.handling = null;
+    }
+
+    private static Stream<Channel> channelsIn(Object node) {
+        if (node instanceof Channel found) {
+            return Stream.of(found);
+        }
+        return node instanceof Navigate<?> parent && parent.hasNext()
+                ? parent.next().stream().flatMap(StepGuard::channelsIn)
+                : Stream.empty();
+    }
+
+    /** Whether that step is one of this step's own. The steps of an interceptor run inside this step too, before the step itself. */
+    boolean hasChild(StepGuard inner) {
+        return inner.channel != null && children.contains(inner.channel);
     }
 
     private static Role roleOf(Processor step) {
