@@ -4,12 +4,17 @@ package io.github.mssqlcdc.source;
  * The heap that one consumer may use now, and how it is divided. Every limit on what a consumer holds comes from here.
  *
  * @param bytes as rows are weighed, which is an estimate
+ * @param besideRows the same, if the room that is set aside for the reads of other consumers counts as free
  */
-public record Allowance(long bytes) {
+public record Allowance(long bytes, long besideRows) {
     private static final long LEAST_BUFFERED = 16L << 20;
     private static final long MOST_BUFFERED = 128L << 20;
     private static final long MOST_GATHERED = 8L << 20;
     private static final long PER_CONNECTION = 512L << 10;
+
+    Allowance(long bytes) {
+        this(bytes, bytes);
+    }
 
     /** For one read, on all its connections together. */
     long readBytes() {
@@ -26,9 +31,12 @@ public record Allowance(long bytes) {
         return Math.min(bytes / 2, Math.max(LEAST_BUFFERED, Math.min(bytes / 4, MOST_BUFFERED)));
     }
 
-    /** For a group, or for the changes that the lanes have been given. No consumer has both. */
+    /**
+     * For a group, or for the changes that the lanes have been given. No consumer has both. Either grows only by reads that have their own
+     * room, so the reads of other consumers, which may bring nothing, need not split a transaction.
+     */
     public long gatheredBytes() {
-        return Math.min(bytes / 4, MOST_GATHERED);
+        return Math.min(besideRows / 4, MOST_GATHERED);
     }
 
     /** For the bodies that are written ahead for one page. */

@@ -4,6 +4,7 @@ package io.github.mssqlcdc.source;
 public final class HeapShare {
     private final ReadingHeap heap;
     private volatile Allowance allowance = new Allowance(ReadingHeap.LEAST_ALLOWANCE);
+    private volatile long reserved;
     private volatile long inReader;
     private volatile long readAhead;
     private volatile long inDelivery;
@@ -25,13 +26,14 @@ public final class HeapShare {
 
     void reserve(Allowance granted) {
         allowance = granted;
-        readAhead = granted.readBytes();
+        reserved = granted.readBytes();
     }
 
     /** Counts the page that was read, and what the reader keeps for later pages, in place of the room that was set aside. */
     public void endRead(long page, long kept) {
         inReader = kept;
         readAhead = page;
+        reserved = 0;
     }
 
     public void beginDelivery() {
@@ -54,7 +56,12 @@ public final class HeapShare {
         holdInLanes(0);
     }
 
+    /** Its rows, and the room that is set aside for a read that is running. */
     long held() {
+        return reserved + rows();
+    }
+
+    long rows() {
         return inReader + readAhead + inDelivery + inLanes;
     }
 }

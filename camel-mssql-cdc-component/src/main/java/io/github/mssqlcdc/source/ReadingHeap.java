@@ -2,6 +2,7 @@ package io.github.mssqlcdc.source;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 
 /**
  * The budget for the rows that all consumers of the JVM hold. Before each read, a consumer gets an allowance from what the others
@@ -41,15 +42,19 @@ public final class ReadingHeap {
 
     /** Works out an allowance, and sets the room for one read aside before any other consumer can ask. */
     synchronized void grant(HeapShare asking) {
+        asking.reserve(new Allowance(room(asking, HeapShare::held), room(asking, HeapShare::rows)));
+    }
+
+    private long room(HeapShare asking, ToLongFunction<HeapShare> counted) {
         long free = budget;
         int busy = 1;
         for (HeapShare share : shares.values()) {
-            long held = share.equals(asking) ? 0 : share.held();
+            long held = share.equals(asking) ? 0 : counted.applyAsLong(share);
             free -= held;
             busy += held >= BUSY_BYTES ? 1 : 0;
         }
         // A consumer seldom fills half of its allowance, so twice an equal part still leaves room for those that come
         // later.
-        asking.reserve(new Allowance(Math.max(LEAST_ALLOWANCE, Math.min(free, 2 * budget / busy))));
+        return Math.max(LEAST_ALLOWANCE, Math.min(free, 2 * budget / busy));
     }
 }

@@ -33,6 +33,20 @@ class ReadingHeapTest {
     }
 
     @Test
+    void aTransactionIsSplitSoonerForRowsThatOthersHoldAndNotForTheirEmptyReads() {
+        List<HeapShare> others = joinMany(30);
+        HeapShare share = join(-1);
+
+        others.forEach(HeapShare::beginRead);
+        share.beginRead();
+        assertThat(share.allowance().gatheredBytes()).isEqualTo(8 * MB);
+
+        others.forEach(other -> other.endRead(2 * MB, 0));
+        share.beginRead();
+        assertThat(share.allowance().gatheredBytes()).isEqualTo(128 << 10);
+    }
+
+    @Test
     void consumersThatGetStuckOneAfterAnotherStayNearTheBudgetAndLeaveEachNewOneAPage() {
         List<HeapShare> stuck = joinMany(50);
         for (HeapShare share : stuck) {
