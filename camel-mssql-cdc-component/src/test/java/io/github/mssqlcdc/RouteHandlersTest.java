@@ -118,6 +118,26 @@ class RouteHandlersTest extends RouteScenario {
                     t.cdc().loadBalance().failover().to("direct:both", "direct:handler");
                     t.failInTwoWays();
                 }),
+                shape("a dead letter route that shares the keys of idempotentConsumer", t -> {
+                    MemoryIdempotentRepository keys = new MemoryIdempotentRepository();
+                    t.cdc()
+                            .errorHandler(t.routes.deadLetterChannel("direct:dead"))
+                            .idempotentConsumer(EVENT_ID, keys)
+                            .process(t.sink);
+                    t.routes
+                            .from("direct:dead")
+                            .idempotentConsumer(EVENT_ID, keys)
+                            .process(t.handler);
+                }),
+                shape("a dead letter channel for a template that sends to seda", t -> {
+                    t.cdc()
+                            .errorHandler(t.routes.deadLetterChannel("direct:handler"))
+                            .process(exchange -> exchange.getContext()
+                                    .createProducerTemplate()
+                                    .sendBody(
+                                            "seda:later", exchange.getMessage().getBody()));
+                    t.seda("later").delay(10).syncDelayed().process(t.sink);
+                }),
                 shape("a failover", t -> t.cdc().loadBalance().failover().to("direct:sink", "direct:handler")),
                 shape(
                         "enrich with aggregateOnException",

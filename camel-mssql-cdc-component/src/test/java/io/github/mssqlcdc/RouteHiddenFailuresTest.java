@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.Builder;
 import org.apache.camel.model.CircuitBreakerDefinition;
+import org.apache.camel.support.SynchronizationAdapter;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -241,6 +242,16 @@ class RouteHiddenFailuresTest extends RouteScenario {
                                 .to("direct:statistics")
                                 .end()
                                 .process(t.sink)),
+                shape(
+                        "a callback of the route's own fails",
+                        t -> t.cdc()
+                                .process(exchange -> exchange.getExchangeExtension()
+                                        .addOnCompletion(new SynchronizationAdapter() {
+                                            @Override
+                                            public void onComplete(Exchange completed) {
+                                                t.sink.process(completed);
+                                            }
+                                        }))),
                 shape("a saga", t -> t.saga().compensation("direct:other").to("seda:sink")));
     }
 

@@ -168,6 +168,16 @@ class RouteRefusalsTest extends RouteScenario {
                     t.routes.interceptSendToEndpoint("direct:sink").addOutput(new Teleport());
                     t.cdc().to("direct:sink");
                 }),
+                shape("toD.*ignoreInvalidEndpoint", t -> t.cdc().toD("${header.to}", true)),
+                shape(
+                        "enrich.*ignoreInvalidEndpoint",
+                        t -> t.cdc().enrich().simple("${header.to}").ignoreInvalidEndpoint()),
+                shape(
+                        "recipientList.*ignoreInvalidEndpoints",
+                        t -> t.cdc().recipientList(Builder.header("to")).ignoreInvalidEndpoints()),
+                shape(
+                        "routingSlip.*ignoreInvalidEndpoints",
+                        t -> t.cdc().routingSlip(Builder.header("to")).ignoreInvalidEndpoints()),
                 shape("disruptor:ring.*seda:", t -> t.cdc().to("disruptor:ring")),
                 shape("seda:small.*discardWhenFull", t -> t.cdc().to("seda:small?size=1&discardWhenFull=true")),
                 shape("seda:unread.*discardIfNoConsumers", t -> t.cdc().to("seda:unread?discardIfNoConsumers=true")),

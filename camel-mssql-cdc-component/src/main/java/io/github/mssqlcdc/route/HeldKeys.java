@@ -31,6 +31,7 @@ final class HeldKeys {
             Synchronization completion,
             Exchange exchange,
             Scope scope,
+            Object repository,
             @Nullable Object unstored) {}
 
     int count() {
@@ -53,7 +54,7 @@ final class HeldKeys {
     }
 
     /** Takes away the callback with which the step would keep or remove its key. */
-    synchronized void take(Exchange exchange, Scope scope, @Nullable Object key) {
+    synchronized void take(Exchange exchange, Scope scope, Object repository, @Nullable Object key) {
         UnitOfWork work = exchange.getUnitOfWork();
         if (work == null) {
             return;
@@ -62,7 +63,7 @@ final class HeldKeys {
         work.handoverSynchronization(holder, IdempotentOnCompletion.class::isInstance);
         Stream.ofNullable(holder.getExchangeExtension().handoverCompletions())
                 .flatMap(List::stream)
-                .forEach(completion -> held.add(new Held(completion, exchange, scope, key)));
+                .forEach(completion -> held.add(new Held(completion, exchange, scope, repository, key)));
         if (key != null && held.size() > count) {
             unstored = unstored == null ? new HashSet<>() : unstored;
             unstored.add(key);
@@ -73,6 +74,11 @@ final class HeldKeys {
     /** @param from how many keys there were when the scope began */
     void forget(Scope failed, int from) {
         release(from, key -> key.scope.isWithin(failed), false);
+    }
+
+    /** A handler runs inside the steps whose failure it handles. For the handler, their keys must not make the change a duplicate. */
+    void forgetAround(Scope handler, Object repository) {
+        release(0, key -> key.repository.equals(repository) && handler.isWithin(key.scope), false);
     }
 
     /** Call at the end of the attempt. */

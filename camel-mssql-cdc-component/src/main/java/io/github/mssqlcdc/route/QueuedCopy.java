@@ -15,7 +15,6 @@ import org.apache.camel.Ordered;
 import org.apache.camel.Route;
 import org.apache.camel.ServiceStatus;
 import org.apache.camel.spi.Synchronization;
-import org.apache.camel.spi.SynchronizationRouteAware;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +61,7 @@ final class QueuedCopy extends SynchronizationAdapter {
             if (intercepted != null && callback.equals(intercepted)) {
                 intercepted.detached = true;
             } else {
-                sender.getExchangeExtension().addOnCompletion(new KeptCallback(callback));
+                sender.getExchangeExtension().addOnCompletion(new KeptCallback(callback, scope));
             }
         }
         detached = false;
@@ -174,40 +173,6 @@ final class QueuedCopy extends SynchronizationAdapter {
             detached = true;
         } else {
             outcome.complete(Optional.ofNullable(Failure.of(finished)));
-        }
-    }
-
-    /** Another callback, which stays with its Exchange. */
-    private static final class KeptCallback extends SynchronizationAdapter {
-        private final Synchronization callback;
-
-        KeptCallback(Synchronization callback) {
-            this.callback = callback;
-        }
-
-        @Override
-        public void onComplete(Exchange exchange) {
-            callback.onComplete(exchange);
-        }
-
-        @Override
-        public void onFailure(Exchange exchange) {
-            callback.onFailure(exchange);
-        }
-
-        @Override
-        public boolean allowHandover() {
-            return false;
-        }
-
-        @Override
-        public int getOrder() {
-            return callback instanceof Ordered ordered ? ordered.getOrder() : 0;
-        }
-
-        @Override
-        public @Nullable SynchronizationRouteAware getRouteSynchronization() {
-            return callback.getRouteSynchronization();
         }
     }
 }

@@ -74,7 +74,7 @@ class Scope implements SafeCopyProperty {
         note(failure);
     }
 
-    /** If this scope has already ended with a failure, whoever handles that failure answers for the later failure too. */
+    /** If this scope has ended well, the failure counts further out. If it has failed, whoever handles that failure answers for both. */
     final void note(Failure failure) {
         synchronized (this) {
             if (!closed) {
@@ -85,7 +85,15 @@ class Scope implements SafeCopyProperty {
                 return;
             }
         }
-        tracked.attempt.fail(failure);
+        if (outer == null) {
+            tracked.attempt.fail(failure);
+        } else {
+            outer.noteOfCopy(failure);
+        }
+    }
+
+    final boolean isInHandler() {
+        return this instanceof HandlerRun || (outer != null && outer.isInHandler());
     }
 
     /** A handler has had this exception, or the step is redelivered. Of the failures that it hid, those that the handler does not take stay open. */

@@ -74,6 +74,9 @@ final class StepCall extends Scope implements AsyncCallback {
             exchange.setRollbackOnly(true);
             return false;
         }
+        if (guard.idempotent != null && isInHandler()) {
+            tracked.attempt.keys.forgetAround(this, guard.idempotent.getIdempotentRepository());
+        }
         unstoredKey = guard.idempotent == null ? null : HeldKeys.unstoredKey(guard.idempotent, exchange);
         if (guard.idempotent != null && unstoredKey != null && tracked.attempt.keys.contains(unstoredKey)) {
             exchange.setProperty(ExchangePropertyKey.DUPLICATE_MESSAGE, true);
@@ -114,7 +117,7 @@ final class StepCall extends Scope implements AsyncCallback {
         }
         if (guard.idempotent != null && !hasKey) {
             hasKey = true;
-            tracked.attempt.keys.take(entering, this, unstoredKey);
+            tracked.attempt.keys.take(entering, this, guard.idempotent.getIdempotentRepository(), unstoredKey);
         }
         // A circuit breaker runs its own steps on a copy, so a step that begins directly inside it is the fallback.
         boolean beginsFallback = guard.role == StepGuard.Role.CIRCUIT_BREAKER && !inFallback;

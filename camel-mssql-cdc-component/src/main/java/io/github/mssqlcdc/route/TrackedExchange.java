@@ -110,6 +110,8 @@ final class TrackedExchange extends SynchronizationAdapter implements Synchroniz
 
     @Override
     public void onAfterRoute(Route route, Exchange leaving) {
-        // The unit of work tells when it has finished.
+        if (!released) {
+            KeptCallback.wrapOwnCode(leaving, scope);
+        }
     }
 }

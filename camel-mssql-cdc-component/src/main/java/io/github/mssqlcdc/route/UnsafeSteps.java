@@ -9,9 +9,13 @@ import org.apache.camel.model.OnCompletionDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.ResequenceDefinition;
 import org.apache.camel.model.SagaDefinition;
+import org.apache.camel.processor.DynamicRouter;
+import org.apache.camel.processor.Enricher;
 import org.apache.camel.processor.MulticastProcessor;
 import org.apache.camel.processor.RecipientList;
 import org.apache.camel.processor.Resequencer;
+import org.apache.camel.processor.RoutingSlip;
+import org.apache.camel.processor.SendDynamicProcessor;
 import org.apache.camel.processor.Splitter;
 import org.apache.camel.processor.StreamResequencer;
 import org.apache.camel.processor.ThreadsProcessor;
@@ -64,6 +68,12 @@ final class UnsafeSteps {
             return name("resequence", step)
                     + " holds changes after their Exchanges have finished. Remove it: changes arrive in commit order.";
         }
+        String ignoring = ignoresInvalidEndpoints(step);
+        if (ignoring != null) {
+            return ignoring
+                    + " drops a change whose endpoint cannot be reached. Remove that option, and use doCatch if the"
+                    + " endpoint may be left out.";
+        }
         if (step instanceof IdempotentConsumer guard) {
             return problem(guard);
         }
@@ -98,6 +108,23 @@ final class UnsafeSteps {
                     multicast.getAggregationStrategy());
         }
         return null;
+    }
+
+    /** The step with the option; null if the step does not have the option. */
+    private static @Nullable String ignoresInvalidEndpoints(Processor step) {
+        if (step instanceof SendDynamicProcessor send && send.isIgnoreInvalidEndpoint()) {
+            return name("toD", step) + " with ignoreInvalidEndpoint";
+        }
+        if (step instanceof Enricher enrich && enrich.isIgnoreInvalidEndpoint()) {
+            return name("enrich", step) + " with ignoreInvalidEndpoint";
+        }
+        if (step instanceof RecipientList list && list.isIgnoreInvalidEndpoints()) {
+            return name("recipientList", step) + " with ignoreInvalidEndpoints";
+        }
+        return step instanceof RoutingSlip slip && slip.isIgnoreInvalidEndpoints()
+                ? name(step instanceof DynamicRouter ? "dynamicRouter" : "routingSlip", step)
+                        + " with ignoreInvalidEndpoints"
+                : null;
     }
 
     private static @Nullable String problem(
