@@ -89,6 +89,18 @@ class RouteQueuesTest extends RouteScenario {
     }
 
     @Test
+    void aQueueThatIsNamedAfterARowsValueStaysUnnamed() {
+        hurry();
+        build(t -> cdc().toD("seda:secret${body[v]}"));
+        context.start();
+
+        awaitStuck("a queue whose name the route has computed");
+
+        assertThat(status().reason()).doesNotContain("secret");
+        context.getShutdownStrategy().setTimeout(1);
+    }
+
+    @Test
     void twoQueuesThatFeedEachOtherDoNotHang() {
         CountDownLatch bothBusy = new CountDownLatch(2);
         Processor meet = exchange -> {

@@ -137,8 +137,16 @@ final class QueuedCopy extends SynchronizationAdapter {
         }
         queue.removeIf(this::isOn);
         return waits
-                ? "No route reads " + address + "."
-                : "The change has left " + address + " without reaching a route, as when the queue is purged.";
+                ? "No route reads " + label() + "."
+                : "The change has left " + label() + " without reaching a route, as when the queue is purged.";
+    }
+
+    /** A name that the route has computed may hold a row's value. */
+    private String label() {
+        return (scope instanceof StepCall step && step.hasFixedEndpoint())
+                        || readers().findAny().isPresent()
+                ? address
+                : "a queue whose name the route has computed";
     }
 
     private boolean isOn(Object queued) {
@@ -152,7 +160,7 @@ final class QueuedCopy extends SynchronizationAdapter {
         if (subscriber != null) {
             return "It waits at " + address + " for route " + subscriber + ", which is not running.";
         }
-        return enteredRoutes.isEmpty() ? "It waits in " + address + ", and no route has taken it." : null;
+        return enteredRoutes.isEmpty() ? "It waits in " + label() + ", and no route has taken it." : null;
     }
 
     @Override

@@ -48,6 +48,10 @@ final class StepCall extends Scope implements AsyncCallback {
         }
     }
 
+    boolean hasFixedEndpoint() {
+        return guard.hasFixedEndpoint();
+    }
+
     boolean run(AsyncProcessor processor) {
         StepCall before = RUNNING.get();
         RUNNING.set(this);

@@ -11,6 +11,7 @@ import org.apache.camel.Navigate;
 import org.apache.camel.Processor;
 import org.apache.camel.processor.Enricher;
 import org.apache.camel.processor.FatalFallbackErrorHandler;
+import org.apache.camel.processor.SendProcessor;
 import org.apache.camel.processor.errorhandler.RedeliveryErrorHandler;
 import org.apache.camel.processor.idempotent.IdempotentConsumer;
 import org.apache.camel.processor.loadbalancer.FailOverLoadBalancer;
@@ -80,6 +81,10 @@ final class StepGuard extends DelegateAsyncProcessor {
     /** Whether that step is one of this step's own. The steps of an interceptor run inside this step too, before the step itself. */
     boolean hasChild(StepGuard inner) {
         return inner.channel != null && children.contains(inner.channel);
+    }
+
+    boolean hasFixedEndpoint() {
+        return channel != null && channel.getNextProcessor() instanceof SendProcessor;
     }
 
     private static Role roleOf(Processor step) {
