@@ -117,7 +117,7 @@ class ExclusionsPropertyTest extends Scenario {
     private void step() {
         Table table = tables.get(1 + random.nextInt(tables.size() - 1));
         Table other = tables.get(1 + random.nextInt(tables.size() - 1));
-        switch (random.nextInt(11)) {
+        switch (random.nextInt(13)) {
             case 0 -> rename(table, "t" + counter++);
             case 1 -> swap(table, other);
             case 2 -> renameColumn(holder(), secretOrFirst(holder()), "c" + counter++);
@@ -132,6 +132,7 @@ class ExclusionsPropertyTest extends Scenario {
                 Control.of(context, ROUTE).moveTo("snapshot");
             }
             case 9 -> settle();
+            case 10, 11 -> renameAndRebuildUnseen(random.nextBoolean() ? holder() : table);
             default -> {
                 steps.add("stop");
                 stop();
@@ -223,22 +224,44 @@ class ExclusionsPropertyTest extends Scenario {
         }
     }
 
-    /** Only a name can connect a copy with its original, so the consumer sees the names before and after. */
+    /** The consumer sees the names before and after. */
     private void rebuild(Table old) {
         settle();
+        if (random.nextBoolean()) {
+            steps.add("stop");
+            stop();
+        }
+        replaceByCopy(old, random.nextBoolean());
+    }
+
+    /** The consumer sees only that one table has gone, and that another has come. */
+    private void renameAndRebuildUnseen(Table old) {
+        settle();
+        steps.add("stop");
+        stop();
+        if (random.nextBoolean()) {
+            renameColumn(old, secretOrFirst(old), "c" + counter++);
+        }
+        String name = old.name;
+        if (old.secret || random.nextBoolean()) {
+            rename(old, "t" + counter++);
+            if (random.nextBoolean()) {
+                createUnder(name);
+            }
+        }
+        replaceByCopy(old, false);
+    }
+
+    private void replaceByCopy(Table old, boolean copyIsSeen) {
         Table copy = new Table("Tmp_" + old.name, old.secret);
         copy.suspect = old.suspect;
         for (Thing column : old.columns) {
             copy.columns.add(new Thing(column.name, column.secret));
         }
-        if (random.nextBoolean()) {
-            steps.add("stop");
-            stop();
-        }
         create(copy);
         String columns = "id" + old.columns.stream().map(one -> ", " + one.name).collect(Collectors.joining());
         sql("INSERT dbo." + copy.name + " (" + columns + ") SELECT " + columns + " FROM dbo." + old.name);
-        if (random.nextBoolean()) {
+        if (copyIsSeen) {
             settle();
         }
         sql("DROP TABLE dbo." + old.name);
@@ -263,12 +286,16 @@ class ExclusionsPropertyTest extends Scenario {
     private void useNameAgain(Table table) {
         String name = table.name;
         rename(table, "t" + counter++);
+        createUnder(name);
+        settle();
+    }
+
+    private void createUnder(String name) {
         create(new Table(
                 name,
                 name.equals("cards"),
                 new Thing("note", false),
                 new Thing("ssn", !qualified || name.equals("p"))));
-        settle();
     }
 
     private void drop(Table table) {

@@ -46,6 +46,12 @@ public record DeliveredColumns(Fingerprint present, String former) {
         return cut(present.textOr(""), 2 * HASH).anyMatch(code::equals);
     }
 
+    /** Whether one of the present columns is known to have this name. */
+    public boolean hasName(String name) {
+        String hash = hash(name.toLowerCase(Locale.ROOT));
+        return cut(present.textOr(""), 2 * HASH).anyMatch(code -> code.startsWith(hash));
+    }
+
     /** Whether a sink may have values under this column's name. */
     public boolean hadNameOf(String code) {
         return !knowsNames() || names().anyMatch(code::startsWith);

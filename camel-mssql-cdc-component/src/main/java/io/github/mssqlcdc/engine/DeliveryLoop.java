@@ -100,7 +100,7 @@ final class DeliveryLoop {
             }
             result = page.result();
             stall = page.capture().stall();
-            parts.metrics().observe(page.capture(), page.snapshotRows(), page.uncaptured());
+            parts.metrics().observe(page.capture(), page.snapshotRows(), page.uncaptured(), page.waiting());
         }
         return page != null;
     }

@@ -38,6 +38,7 @@ public final class ConsumerMetrics {
     private volatile Supplier<@Nullable Checkpoint> done = () -> null;
     private volatile Supplier<Duration> unsavedFor = () -> Duration.ZERO;
     private volatile long snapshotRows;
+    private volatile List<String> waitingTables = List.of();
     private volatile List<UncapturedColumn> uncaptured = List.of();
     private volatile Consumer<List<UncapturedColumn>> onUncaptured = columns -> {};
     private final Throttle warnings;
@@ -75,8 +76,9 @@ public final class ConsumerMetrics {
         completeAsOf = time;
     }
 
-    /** Takes what a page says of the server and the columns, and about how many rows the table has whose snapshot is under way. */
-    public void observe(CaptureStatus seen, long rows, List<UncapturedColumn> columns) {
+    /** Takes what a page says of the server, the columns and the tables that wait, and about how many rows the table has whose snapshot is under way. */
+    public void observe(CaptureStatus seen, long rows, List<UncapturedColumn> columns, List<String> waiting) {
+        waitingTables = waiting;
         snapshotRows = rows;
         captureStatus = seen;
         if (!uncaptured.equals(columns)) {
@@ -94,6 +96,11 @@ public final class ConsumerMetrics {
     /** Each as "dbo.orders.note". */
     public List<String> uncapturedColumns() {
         return uncaptured.stream().map(one -> one.table() + "." + one.column()).toList();
+    }
+
+    /** The new tables that wait for a decision, because they may hold excluded data. */
+    List<String> waitingTables() {
+        return waitingTables;
     }
 
     /** Tells a listener of each table that has had a change, and of each that has one later. */

@@ -36,6 +36,10 @@ public final class StatusHealthCheck implements HealthCheck {
         if (!uncaptured.isEmpty()) {
             result.detail("uncapturedColumns", String.join(", ", uncaptured));
         }
+        List<String> waiting = metrics.waitingTables();
+        if (!waiting.isEmpty()) {
+            result.detail("waitingTables", String.join(", ", waiting));
+        }
         return result.state(now.activity().isHealthy() ? State.UP : State.DOWN)
                 .message(now.reason())
                 .detail("status", now.activity().name())

@@ -13,9 +13,15 @@ import java.util.stream.Stream;
  *
  * @param others the ids of the captured tables that the endpoint does not ask for
  * @param excluded the tables that a wildcard leaves out
+ * @param waiting the names of those excluded tables that wait for a decision
  * @param hasWildcard whether the endpoint asks for tables by a wildcard
  */
-public record Catalog(List<Table> tables, Set<Integer> others, List<ExcludedTable> excluded, boolean hasWildcard) {
+public record Catalog(
+        List<Table> tables,
+        Set<Integer> others,
+        List<ExcludedTable> excluded,
+        List<String> waiting,
+        boolean hasWildcard) {
     /** A table and its instances, oldest first. It has none if it was read earlier in this run and is no longer captured. */
     public record Table(int id, String name, boolean byWildcard, List<CaptureInstance> instances) {
         public boolean isCaptured() {

@@ -79,6 +79,7 @@ public final class ChangeReader {
                     Objects.requireNonNull(capture),
                     snapshot.estimatedRows(),
                     uncaptured,
+                    catalog().waiting(),
                     tables);
         } catch (SetupException e) {
             throw known != null && !source.catalog().hasShapeOf(known) ? new TableAlteredException(e) : e;

@@ -8,6 +8,7 @@ import java.util.Map;
  * What one read has found.
  *
  * @param snapshotRows about how many rows the table has whose snapshot is under way
+ * @param waiting the names of the new tables that wait for a decision
  * @param tables the captured tables by object id, as the catalog has them now
  */
 public record Page(
@@ -16,9 +17,10 @@ public record Page(
         CaptureStatus capture,
         long snapshotRows,
         List<UncapturedColumn> uncaptured,
+        List<String> waiting,
         Map<Integer, TableSchema> tables) {
     public Page withBatches(List<ChangeBatch> others) {
-        return new Page(others, result, capture, snapshotRows, uncaptured, tables);
+        return new Page(others, result, capture, snapshotRows, uncaptured, waiting, tables);
     }
 
     /** What follows a page. */

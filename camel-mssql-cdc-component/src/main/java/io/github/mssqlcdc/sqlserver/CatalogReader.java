@@ -97,6 +97,7 @@ final class CatalogReader<D extends InstanceDefinition> {
         // Managing the capture instances may have found a table that no definition shows.
         exclusions.explain(problems);
         logWarnings(problems);
+        problems.throwIfAny();
         Catalog catalog = catalog(listed);
         last = catalog;
         lastListed = listed.stream()
@@ -251,6 +252,10 @@ final class CatalogReader<D extends InstanceDefinition> {
                 .forEach((id, table) -> chosen.add(
                         new Catalog.Table(id, table.name(), table.byWildcard(), byTable.getOrDefault(id, List.of()))));
         return new Catalog(
-                chosen, others, exclusions.records(), options.tables().hasWildcard());
+                chosen,
+                others,
+                exclusions.records(),
+                exclusions.waitingTables(),
+                options.tables().hasWildcard());
     }
 }

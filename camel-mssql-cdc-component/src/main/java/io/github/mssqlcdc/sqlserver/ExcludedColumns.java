@@ -3,6 +3,7 @@ package io.github.mssqlcdc.sqlserver;
 import io.github.mssqlcdc.change.TableName;
 import io.github.mssqlcdc.change.Wording;
 import io.github.mssqlcdc.checkpoint.Checkpoint;
+import io.github.mssqlcdc.checkpoint.DeliveredColumns;
 import io.github.mssqlcdc.checkpoint.ExcludedColumn;
 import io.github.mssqlcdc.checkpoint.Fingerprint;
 import io.github.mssqlcdc.options.ColumnName;
@@ -37,8 +38,11 @@ final class ExcludedColumns {
     private final Set<ColumnName> used = new HashSet<>();
     private Map<TableName, Integer> named = Map.of();
 
-    /** A table with excluded columns, under its last known name. */
-    private record Table(Fingerprint name, List<ExcludedColumn> columns) {}
+    /** A table with excluded columns, under its last known name, and its other columns if they are known. */
+    private record Table(
+            Fingerprint name,
+            List<ExcludedColumn> columns,
+            @Nullable DeliveredColumns others) {}
 
     ExcludedColumns(Session session, List<ColumnName> entries) {
         this.session = session;
@@ -72,7 +76,7 @@ final class ExcludedColumns {
                 .filter(table -> !table.excluded().isEmpty())
                 .forEach(table -> tables.merge(
                         table.id(),
-                        new Table(table.name(), table.excluded()),
+                        new Table(table.name(), table.excluded(), table.columns()),
                         (known, stored) -> new Table(
                                 known.name,
                                 Stream.concat(
@@ -80,7 +84,8 @@ final class ExcludedColumns {
                                                 stored.columns.stream()
                                                         .filter(column -> known.columns.stream()
                                                                 .noneMatch(one -> isSame(one, column))))
-                                        .toList())));
+                                        .toList(),
+                                known.others)));
     }
 
     private static boolean isSame(ExcludedColumn one, ExcludedColumn other) {
@@ -108,6 +113,11 @@ final class ExcludedColumns {
         return table != null && table.name.matches(name.toString());
     }
 
+    /** Whether an entry that has matched in a table gives this name for that table. */
+    boolean isListedAs(int tableId, TableName name) {
+        return entries.stream().anyMatch(entry -> name.equals(entry.table()) && hasRecord(tableId, entry));
+    }
+
     /** Notes which of a table's columns are excluded, and returns them with those that it has lost. */
     List<ExcludedColumn> update(int tableId, TableName name, List<TableColumn> columns, Problems problems) {
         // A table without columns has been dropped since it was listed.
@@ -118,7 +128,11 @@ final class ExcludedColumns {
         if (found.isEmpty()) {
             tables.remove(tableId);
         } else {
-            tables.put(tableId, new Table(Fingerprint.of(name.toString()), found));
+            List<String> others = columns.stream()
+                    .filter(column -> found.stream().noneMatch(one -> one.id() == column.id()))
+                    .map(column -> DeliveredColumns.code(column.name(), ""))
+                    .toList();
+            tables.put(tableId, new Table(Fingerprint.of(name.toString()), found, DeliveredColumns.of(others)));
         }
         for (ColumnName entry : entries) {
             found.stream().filter(one -> one.name().matches(text(entry))).forEach(one -> {
@@ -149,7 +163,8 @@ final class ExcludedColumns {
                         namesTable(entry, tableId, name) && entry.column().equalsIgnoreCase(column.name()));
     }
 
-    private List<ExcludedColumn> find(int tableId, TableName name, List<TableColumn> columns) {
+    /** Which of a table's columns are excluded, with those that it has lost. */
+    List<ExcludedColumn> find(int tableId, TableName name, List<TableColumn> columns) {
         List<String> names = columns.stream().map(TableColumn::name).toList();
         Fingerprint present = Fingerprint.of(name.toString());
         List<ExcludedColumn> predecessors = tables.entrySet().stream()
@@ -194,7 +209,7 @@ final class ExcludedColumns {
         return entry.column().equalsIgnoreCase(column.name()) ? null : Fingerprint.of(fold(column.name()));
     }
 
-    private static boolean wasRenamedTo(List<ExcludedColumn> columns, String name) {
+    static boolean wasRenamedTo(List<ExcludedColumn> columns, String name) {
         return columns.stream()
                 .anyMatch(old -> old.renamedTo() != null && old.renamedTo().matches(fold(name)));
     }
@@ -208,7 +223,7 @@ final class ExcludedColumns {
         return recorded(tableId).stream().anyMatch(old -> old.name().matches(text(entry)));
     }
 
-    private List<ExcludedColumn> recordsOf(ColumnName entry, Predicate<Integer> tableIds) {
+    List<ExcludedColumn> recordsOf(ColumnName entry, Predicate<Integer> tableIds) {
         return tables.keySet().stream()
                 .filter(tableIds)
                 .flatMap(id -> recorded(id).stream())
@@ -216,28 +231,11 @@ final class ExcludedColumns {
                 .toList();
     }
 
-    /**
-     * Whether a table that has not been read yet could expose what an entry keeps out of another table.
-     *
-     * @param mayReplace whether this table may be a rebuild of the table of an id. A rebuild can give the column any name
-     * @param waits whether the table has been waiting because of this entry
-     */
-    boolean mayHoldCopy(
-            ColumnName entry,
-            int tableId,
-            TableName name,
-            List<TableColumn> columns,
-            Predicate<Integer> mayReplace,
-            boolean waits) {
-        List<ExcludedColumn> others = recordsOf(entry, other -> other != tableId);
-        Set<Integer> excluded = new HashSet<>();
-        find(tableId, name, columns).forEach(column -> excluded.add(column.id()));
-        List<TableColumn> alike = columns.stream()
-                .filter(column -> entry.column().equalsIgnoreCase(column.name()) || wasRenamedTo(others, column.name()))
-                .toList();
-        return alike.isEmpty()
-                ? waits || recordsOf(entry, mayReplace).stream().anyMatch(old -> !old.dropped())
-                : alike.stream().anyMatch(column -> !excluded.contains(column.id()));
+    /** The columns that a table had beside its excluded ones. Null if the checkpoint has not kept their names. */
+    @Nullable
+    DeliveredColumns otherColumnsOf(int tableId) {
+        DeliveredColumns others = Objects.requireNonNull(tables.get(tableId)).others;
+        return others == null || others.present().text() == null ? null : others;
     }
 
     /** Whether the table has lost an excluded column of this id or this name. */
@@ -289,7 +287,7 @@ final class ExcludedColumns {
                             column.name().textOr("")));
                 }
             }
-            return new Table(table.name, List.copyOf(kept));
+            return new Table(table.name, List.copyOf(kept), table.others);
         });
     }
 

@@ -31,6 +31,9 @@ final class ExcludedTables {
     private final Set<Integer> ids = new HashSet<>();
     private Set<ExcludedTable> records = new LinkedHashSet<>();
 
+    /** An excluded table that has just gone, and the tables that have newly taken its name. */
+    record Vanished(String entry, Set<Integer> successors) {}
+
     ExcludedTables(Session session, Selection names) {
         this.session = session;
         this.names = names;
@@ -71,15 +74,15 @@ final class ExcludedTables {
      * Finds the excluded tables as they are now.
      *
      * @param existing the tables that exist, of those that are listed or remembered. One that the login cannot see has no name
-     * @return the entries whose table has just been dropped without a successor
+     * @return the tables that have gone since the last call
      */
-    Set<String> resolve(
+    List<Vanished> resolve(
             List<? extends InstanceDefinition> listed,
             Map<Integer, InstanceDefinition.CapturedTable> existing,
             Problems missing) {
         Map<String, Set<Integer>> byEntry = lookUp(listed, existing, missing);
         Set<ExcludedTable> now = new LinkedHashSet<>();
-        Set<String> orphaned = new LinkedHashSet<>();
+        List<Vanished> vanished = new ArrayList<>();
         for (ExcludedTable old : records) {
             String entry = old.name().textOr("");
             Set<Integer> covered = byEntry.getOrDefault(entry, Set.of());
@@ -98,9 +101,12 @@ final class ExcludedTables {
             }
             if (holders.isEmpty() && (lastName != null || (covered.isEmpty() && !entry.endsWith(".*")))) {
                 now.add(new ExcludedTable(old.id(), old.name(), lastName, State.DROPPED));
-                if (old.state() != State.DROPPED) {
-                    orphaned.add(entry);
-                }
+            }
+            if (old.state() != State.DROPPED && !existing.containsKey(old.id())) {
+                Set<Integer> successors = new HashSet<>(lastName == null ? covered : Set.of());
+                holders.forEach(table -> successors.add(table.id()));
+                records.forEach(table -> successors.remove(table.id()));
+                vanished.add(new Vanished(entry, successors));
             }
         }
         named.clear();
@@ -112,7 +118,7 @@ final class ExcludedTables {
             named.addAll(existing.keySet());
         }
         keep(now);
-        return orphaned;
+        return vanished;
     }
 
     private void keep(Set<ExcludedTable> tables) {

@@ -10,6 +10,7 @@ import io.github.mssqlcdc.checkpoint.TableState;
 import io.github.mssqlcdc.options.ColumnName;
 import io.github.mssqlcdc.sqlserver.InstanceDefinition.CapturedTable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,9 +44,20 @@ final class Exclusions {
     private final Set<Integer> admitted = new HashSet<>();
     private final Set<Integer> gone = new HashSet<>();
     private Map<Integer, CapturedTable> existing = Map.of();
-    private Set<Integer> justDropped = Set.of();
-    private Set<String> orphanedEntries = Set.of();
+    // The last known name of each table that is read, or was.
+    private final Map<Integer, Fingerprint> lastNames = new HashMap<>();
+    private final Map<Integer, Wording> refused = new LinkedHashMap<>();
+    // What has gone since the last review: tables with excluded columns by id, and excluded or waiting tables.
+    private final Map<Integer, Fate> goneWithColumns = new HashMap<>();
+    private final Map<ExcludedTable, Fate> goneUnread = new LinkedHashMap<>();
     private boolean pastFirstStart;
+
+    /** What has become of the name of a table that has gone. */
+    private enum Fate {
+        /** A new table has the name, as after an ordinary rebuild. */
+        REBUILT,
+        UNKNOWN
+    }
 
     Exclusions(Session session, SourceOptions options) {
         this.session = session;
@@ -62,6 +74,7 @@ final class Exclusions {
         columns.resume(saved);
         for (TableState table : saved.tables()) {
             (table.membership() == TableState.Membership.LEFT ? gone : admitted).add(table.id());
+            lastNames.put(table.id(), table.name());
         }
         for (ExcludedTable table : saved.excludedTables()) {
             if (!table.waits()) {
@@ -82,7 +95,11 @@ final class Exclusions {
     void resolve(List<? extends InstanceDefinition> listed, Problems missing) {
         Map<Integer, CapturedTable> found = new LinkedHashMap<>();
         listed.forEach(instance -> found.put(instance.table().id(), instance.table()));
-        List<Integer> unlisted = Stream.concat(records().stream().map(ExcludedTable::id), columns.tableIds().stream())
+        List<Integer> unlisted = Stream.of(
+                        records().stream().map(ExcludedTable::id),
+                        columns.tableIds().stream(),
+                        refused.keySet().stream())
+                .flatMap(ids -> ids)
                 .filter(id -> !found.containsKey(id))
                 .toList();
         Lookups.byId(
@@ -97,14 +114,30 @@ final class Exclusions {
                                 false))
                 .forEach((id, rows) -> found.put(id, rows.get(0)));
         existing = found;
-        orphanedEntries = tables.resolve(listed, found, missing);
-        orphanedEntries.addAll(entriesOfWaiting(id -> !found.containsKey(id)));
+        for (ExcludedTables.Vanished table : tables.resolve(listed, found, missing)) {
+            goneUnread.put(
+                    waitingFor(0, State.MAY_COPY_TABLE, table.entry()),
+                    lastNames.keySet().containsAll(table.successors()) ? Fate.UNKNOWN : Fate.REBUILT);
+        }
+        waiting.values().stream()
+                .filter(table -> !found.containsKey(table.id()))
+                .forEach(table -> goneUnread.put(table, Fate.UNKNOWN));
         gone.removeAll(found.keySet());
-        Set<Integer> replaced = columns.lastNamedAs(found.values().stream());
-        justDropped = columns.tableIds().stream()
-                .filter(id -> !found.containsKey(id) && gone.add(id) && !replaced.contains(id))
-                .collect(Collectors.toSet());
+        Set<Integer> rebuilt =
+                columns.lastNamedAs(found.values().stream().filter(table -> !lastNames.containsKey(table.id())));
+        columns.tableIds().stream()
+                .filter(id -> !found.containsKey(id) && gone.add(id))
+                .forEach(id -> goneWithColumns.put(id, rebuilt.contains(id) ? Fate.REBUILT : Fate.UNKNOWN));
+        namesOf(admitted::contains).forEach((id, name) -> lastNames.put(id, Fingerprint.of(name.toString())));
+        refused.keySet().retainAll(found.keySet());
         waiting.keySet().removeIf(id -> !found.containsKey(id) || tables.contains(id));
+    }
+
+    /** The present names of some of the tables that the login can see. */
+    private Map<Integer, TableName> namesOf(Predicate<Integer> ids) {
+        return existing.values().stream()
+                .filter(table -> table.name() != null && ids.test(table.id()))
+                .collect(Collectors.toMap(CapturedTable::id, Exclusions::nameOf));
     }
 
     /** Whether excludeTables covers the present name of a table. */
@@ -113,39 +146,74 @@ final class Exclusions {
     }
 
     boolean keepsOut(int tableId) {
-        return tables.contains(tableId) || waiting.containsKey(tableId);
+        return tables.contains(tableId) || waiting.containsKey(tableId) || refused.containsKey(tableId);
     }
 
-    boolean hasWaitingTables() {
-        return !waiting.isEmpty();
+    boolean awaitsDecision() {
+        return !waiting.isEmpty() || !refused.isEmpty();
     }
 
-    /** The table list names this table, which is the user's decision to read it. */
-    void admit(int tableId) {
+    /** The names of the tables that wait, in order. */
+    List<String> waitingTables() {
+        return namesOf(waiting::containsKey).values().stream()
+                .map(TableName::toString)
+                .sorted()
+                .toList();
+    }
+
+    /**
+     * The table list names these tables, which is the user's decision to read them. It is no decision about a column that a rebuild has
+     * renamed, so such a table is refused. Call it after {@link #resolve}.
+     */
+    void admitListed(Set<Integer> ids) {
+        ColumnCopies copies = new ColumnCopies(session, columns, Map.of());
+        Set<Integer> originals = columns.tableIds();
+        for (ColumnCopies.Table table : copies.describe(
+                namesOf(id -> ids.contains(id) && !lastNames.containsKey(id) && !originals.isEmpty()))) {
+            for (int original : originals) {
+                boolean byName = columns.wasNamed(original, table.name()) || columns.isListedAs(original, table.name());
+                if (original != table.id() && (byName || goneWithColumns.get(original) == Fate.UNKNOWN)) {
+                    copies.whyUnsafe(table, original, byName).ifPresent(why -> refused.put(table.id(), why));
+                }
+            }
+        }
+        waiting.keySet().removeAll(ids);
+        ids.stream().filter(id -> !refused.containsKey(id)).forEach(this::admit);
+    }
+
+    private void admit(int tableId) {
         tables.release(tableId);
         waiting.remove(tableId);
         admitted.add(tableId);
+        CapturedTable table = existing.get(tableId);
+        if (table != null) {
+            lastNames.put(tableId, Fingerprint.of(String.valueOf(table.name())));
+        }
     }
 
-    /** Decides which of the tables that a wildcard covers must wait. Call it after {@link #resolve}. */
+    /** Decides which of the tables that a wildcard covers must wait. Call it after {@link #admitListed}. */
     void review(List<CapturedTable> candidates) {
         List<CapturedTable> fresh = candidates.stream()
-                .filter(table -> !admitted.contains(table.id()) && !tables.contains(table.id()))
+                .filter(table -> !admitted.contains(table.id())
+                        && !tables.contains(table.id())
+                        && !refused.containsKey(table.id()))
                 .toList();
-        List<Integer> toDescribe = fresh.stream()
-                .filter(table -> !columns.entries().isEmpty() && mayBeCopy(table))
-                .map(CapturedTable::id)
-                .toList();
-        if (!toDescribe.isEmpty()) {
-            columns.resolve();
-        }
-        Map<Integer, List<TableColumn>> described = TableColumn.of(session, toDescribe);
+        ColumnCopies copies = new ColumnCopies(session, columns, namesOf(admitted::contains));
+        Map<Integer, ColumnCopies.Table> described = new HashMap<>();
+        copies.describe(fresh.stream()
+                        .filter(table -> !columns.entries().isEmpty() && mayBeCopy(table))
+                        .collect(Collectors.toMap(CapturedTable::id, Exclusions::nameOf, (one, same) -> one)))
+                .forEach(table -> described.put(table.id(), table));
         for (CapturedTable table : fresh) {
             Optional<ExcludedTable> reason = mayBeCopy(table)
-                    ? copiedTable(table).or(() -> copiedColumn(table, described.getOrDefault(table.id(), List.of())))
+                    ? copiedTable(table)
+                            .or(() -> Optional.ofNullable(described.get(table.id()))
+                                    .flatMap(one -> copiedColumn(copies, one)))
                     : Optional.empty();
             reason.ifPresentOrElse(found -> waiting.put(table.id(), found), () -> admit(table.id()));
         }
+        goneWithColumns.clear();
+        goneUnread.clear();
         // A successor that is read must match an entry itself, because a rebuild may have renamed the column.
         Set<Integer> replaced = columns.lastNamedAs(existing.values().stream().filter(table -> !keepsOut(table.id())));
         columns.tableIds().stream().filter(id -> !replaced.contains(id)).forEach(columns::acceptEntriesOf);
@@ -167,49 +235,58 @@ final class Exclusions {
                 : List.of();
     }
 
-    private boolean waitsFor(int tableId, State state, String entry) {
-        ExcludedTable known = waiting.get(tableId);
-        return known != null && known.state() == state && known.name().matches(entry);
+    private static ExcludedTable waitingFor(int tableId, State state, String entry) {
+        return new ExcludedTable(tableId, Fingerprint.of(entry), null, state);
     }
 
-    private static boolean rebuilds(CapturedTable table, @Nullable CapturedTable other) {
-        return other != null && other.name() != null && rebuilt(nameOf(table)).contains(other.name());
+    /**
+     * Whether a new table may be what a table that has just gone has become. If both have a plain explanation as an ordinary rebuild, it is
+     * not taken to be.
+     */
+    private boolean mayStandFor(TableName name, @Nullable Fate fate) {
+        return fate == Fate.UNKNOWN
+                || (fate == Fate.REBUILT
+                        && lastNames.entrySet().stream()
+                                .noneMatch(old -> admitted.contains(old.getKey())
+                                        && !existing.containsKey(old.getKey())
+                                        && old.getValue().matches(name.toString())));
     }
 
-    /** The entries of excludeTables that some of the waiting tables wait for. A copy of such a table waits too. */
-    private List<String> entriesOfWaiting(Predicate<Integer> ids) {
-        return tables.entries().stream()
-                .filter(entry -> waiting.keySet().stream()
-                        .anyMatch(id -> ids.test(id) && waitsFor(id, State.MAY_COPY_TABLE, entry)))
-                .toList();
+    /** Whether a table waits for an entry already, or may be a rebuild of a table that was kept out by that entry. */
+    private boolean inheritsWait(int tableId, TableName name, State state, String entry) {
+        List<TableName> originals = rebuilt(name);
+        return Stream.concat(
+                        waiting.values().stream()
+                                .filter(other -> other.id() == tableId
+                                        || originals.stream()
+                                                .anyMatch(one ->
+                                                        one.equals(Objects.requireNonNull(existing.get(other.id()))
+                                                                .name()))),
+                        goneUnread.keySet().stream().filter(other -> mayStandFor(name, goneUnread.get(other))))
+                .anyMatch(other -> other.state() == state && other.name().matches(entry));
     }
 
     private Optional<ExcludedTable> copiedTable(CapturedTable table) {
-        return Stream.of(
-                        entriesOfWaiting(id -> id == table.id() || rebuilds(table, existing.get(id))).stream(),
-                        rebuilt(nameOf(table)).stream().flatMap(name -> tables.entriesFor(name).stream()),
-                        orphanedEntries.stream())
-                .flatMap(entries -> entries)
+        TableName name = nameOf(table);
+        return Stream.concat(
+                        tables.entries().stream()
+                                .filter(entry -> inheritsWait(table.id(), name, State.MAY_COPY_TABLE, entry)),
+                        rebuilt(name).stream().flatMap(original -> tables.entriesFor(original).stream()))
                 .findFirst()
-                .map(entry -> new ExcludedTable(table.id(), Fingerprint.of(entry), null, State.MAY_COPY_TABLE));
+                .map(entry -> waitingFor(table.id(), State.MAY_COPY_TABLE, entry));
     }
 
-    private Optional<ExcludedTable> copiedColumn(CapturedTable table, List<TableColumn> described) {
-        TableName name = nameOf(table);
-        List<TableName> replaced = new ArrayList<>(rebuilt(name));
-        replaced.add(name);
+    private Optional<ExcludedTable> copiedColumn(ColumnCopies copies, ColumnCopies.Table table) {
+        List<TableName> replaced = new ArrayList<>(rebuilt(table.name()));
+        replaced.add(table.name());
+        Predicate<Integer> mayReplace = id -> id != table.id()
+                && (mayStandFor(table.name(), goneWithColumns.get(id))
+                        || replaced.stream().anyMatch(one -> columns.wasNamed(id, one)));
         for (ColumnName entry : columns.entries()) {
             String text = ExcludedColumns.text(entry);
-            Predicate<Integer> mayReplace = id -> id != table.id()
-                    && (justDropped.contains(id) || replaced.stream().anyMatch(one -> columns.wasNamed(id, one)));
-            if (columns.mayHoldCopy(
-                    entry,
-                    table.id(),
-                    name,
-                    described,
-                    mayReplace,
-                    waitsFor(table.id(), State.MAY_COPY_COLUMN, text))) {
-                return Optional.of(new ExcludedTable(table.id(), Fingerprint.of(text), null, State.MAY_COPY_COLUMN));
+            if (copies.mayHoldCopy(
+                    entry, table, mayReplace, inheritsWait(table.id(), table.name(), State.MAY_COPY_COLUMN, text))) {
+                return Optional.of(waitingFor(table.id(), State.MAY_COPY_COLUMN, text));
             }
         }
         return Optional.empty();
@@ -221,8 +298,9 @@ final class Exclusions {
                 .toList();
     }
 
-    /** Names each table that stays out although the options do not have its present name. */
+    /** Names each table that stays out although the options do not have its present name. A listed table that is refused is a problem. */
     void explain(Problems problems) {
+        refused.values().forEach(problems::add);
         for (ExcludedTable record : records()) {
             CapturedTable table = existing.get(record.id());
             if (table == null || table.name() == null || tables.isNamed(record.id())) {
@@ -253,6 +331,7 @@ final class Exclusions {
         tables.afterRestore();
         columns.afterRestore(before, undecided);
         admitted.retainAll(existing.keySet());
+        lastNames.keySet().retainAll(existing.keySet());
         undecided.throwIfAny();
     }
 }

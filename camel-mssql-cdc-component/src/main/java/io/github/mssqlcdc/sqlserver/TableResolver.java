@@ -78,7 +78,7 @@ final class TableResolver {
         Set<Integer> named = named(captured, user, missing);
         Set<Integer> schemas = schemas(captured, facts, missing);
         exclusions.resolve(captured, missing);
-        named.forEach(exclusions::admit);
+        exclusions.admitListed(named);
         List<InstanceDefinition.CapturedTable> visible = captured.stream()
                 .map(InstanceDefinition::table)
                 .filter(table -> table.name() != null)
@@ -109,7 +109,7 @@ final class TableResolver {
                         .toList(),
                 user,
                 hidden);
-        if (chosen.isEmpty() && uncaptured.isEmpty() && missing.count() == 0 && !exclusions.hasWaitingTables()) {
+        if (chosen.isEmpty() && uncaptured.isEmpty() && missing.count() == 0 && !exclusions.awaitsDecision()) {
             missing.add(Wording.of("{excludeTables} leaves no table to read."));
         }
         pin(captured, missing);
