@@ -26,6 +26,7 @@
     <module>kamelets</module>
     <module>cli</module>
     <module>examples/demo</module>
+    <module>manual</module>
   </modules>
 
   <properties>
