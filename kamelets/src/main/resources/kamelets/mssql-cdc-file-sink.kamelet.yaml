@@ -14,13 +14,13 @@ metadata:
 spec:
   definition:
     title: SQL Server CDC File Sink
-    description: Appends changes to a JSON Lines file per database, table and day, and forces them to disk.
+    description: Appends changes to JSON Lines files, and forces the files to disk. Each database, table and day has its own file.
     type: object
     required: [directory]
     properties:
       directory:
         title: Directory
-        description: Where the files go. It must be on a durable volume.
+        description: The directory in which the sink writes its files. Put the directory on a volume that keeps its data across restarts.
         type: string
   # No type is the default, because Camel 4.22 would convert the calling route's message to that type.
   dataTypes:
@@ -29,7 +29,7 @@ spec:
         json:
           format: application-json
           mediaType: application/json
-          description: The JSON envelope of a change, a CloudEvent that holds one, or an array of these.
+          description: The body is the JSON envelope of a change, or a CloudEvent that holds an envelope. It can also be a JSON array of envelopes or CloudEvents.
   dependencies:
     - "camel:kamelet"
     - "mvn:io.github.mssqlcdc:camel-mssql-cdc-kamelets:0.1.0-SNAPSHOT"

@@ -14,89 +14,89 @@ metadata:
 spec:
   definition:
     title: SQL Server CDC HTTP Sink
-    description: POSTs each change with its event id as Idempotency-Key, and retries passing failures.
+    description: Posts each change to a URL, with the event id in the Idempotency-Key header. The sink retries after a temporary failure.
     type: object
     required: [url]
     properties:
       url:
         title: URL
-        description: The http or https URL to POST to.
+        description: The http or https URL to which the sink posts the changes.
         type: string
       accessToken:
         title: Bearer Token
-        description: A bearer token for the Authorization header.
+        description: A bearer token that the sink sends in the Authorization header.
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
       connectTimeout:
         title: Connect Timeout
-        description: Milliseconds to wait for a connection.
+        description: The longest wait for a connection, in milliseconds.
         type: integer
         default: 10000
       requestTimeout:
         title: Request Timeout
-        description: Milliseconds to wait for one whole request and its response.
+        description: The longest time for one request and its whole response, in milliseconds.
         type: integer
         default: 30000
       retries:
         title: Retries
-        description: How often a failure other than a refusal is retried before the Exchange fails.
+        description: The number of times that the sink repeats a failed request before the Exchange fails. The sink does not repeat a request that the receiver refuses with HTTP 400, 413 or 422.
         type: integer
         default: 5
       retryDelay:
         title: Retry Delay
-        description: Milliseconds before the first retry. It doubles each time, up to 30 s.
+        description: The wait before the first retry, in milliseconds. The wait doubles with each retry, up to 30 seconds.
         type: integer
         default: 500
       caCertificate:
         title: CA Certificate
-        description: A file of PEM certificates to trust, in place of the JVM's.
+        description: A file of PEM certificates. The sink trusts these certificates instead of the JVM's trust store.
         type: string
       keyStore:
         title: Key Store
-        description: A PKCS 12 file with the client certificate and its key.
+        description: A PKCS 12 file that holds the client certificate and its private key.
         type: string
       keyStore.password:
         title: Key Store Password
-        description: The password of keyStore.
+        description: The password of the keyStore file.
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
       proxyHost:
         title: Proxy Host
-        description: An HTTP proxy. By default that of the JVM's system properties.
+        description: The host name of an HTTP proxy. By default, the sink uses the proxy that the JVM's system properties name.
         type: string
       proxyPort:
         title: Proxy Port
-        description: The port of proxyHost.
+        description: The port of the proxy.
         type: integer
       proxyAuthUsername:
         title: Proxy Username
-        description: The login at the proxy.
+        description: The login for the proxy.
         type: string
       proxyAuthPassword:
         title: Proxy Password
-        description: The password of proxyAuthUsername.
+        description: The password for the proxy.
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
       oauth2TokenEndpoint:
         title: OAuth Token Endpoint
-        description: Where to get a bearer token by client credentials, in place of accessToken.
+        description: The URL at which the sink gets a bearer token with OAuth 2 client credentials. Use this property instead of accessToken.
         type: string
       oauth2ClientId:
         title: OAuth Client Id
-        description: The client id for oauth2TokenEndpoint.
+        description: The client id that the sink sends to the token endpoint.
         type: string
       oauth2.clientSecret:
         title: OAuth Client Secret
-        description: The secret of oauth2ClientId.
+        description: The client secret that the sink sends to the token endpoint.
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
       oauth2Scope:
         title: OAuth Scope
-        description: The scope to ask for.
+        description: The scope that the sink requests from the token endpoint.
         type: string
   # No type is the default, because Camel 4.22 would convert the calling route's message to that type.
   dataTypes:
@@ -105,7 +105,7 @@ spec:
         json:
           format: application-json
           mediaType: application/json
-          description: The JSON envelope of a change, a CloudEvent that holds one, or an array of these.
+          description: The body is the JSON envelope of a change, or a CloudEvent that holds an envelope. It can also be a JSON array of envelopes or CloudEvents.
   dependencies:
     - "camel:kamelet"
     - "camel:bean"

@@ -14,38 +14,38 @@ metadata:
 spec:
   definition:
     title: SQL Server CDC JMS Sink
-    description: Sends each change as a persistent JMS message, grouped by its key.
+    description: Sends each change as a persistent JMS message. Changes with the same key are in the same message group.
     type: object
     required: [destinationName]
     properties:
       destinationName:
         title: Destination Name
-        description: The queue or topic.
+        description: The name of the queue or topic that receives the messages.
         type: string
       destinationType:
         title: Destination Type
-        description: The kind of destination.
+        description: Sets whether the destination is a queue or a topic.
         type: string
         default: "queue"
         enum: [queue, topic]
       connectionFactory:
         title: Connection Factory
-        description: The name of a jakarta.jms.ConnectionFactory bean. By default the only one in the registry.
+        description: The name of a jakarta.jms.ConnectionFactory bean. If the registry holds exactly one connection factory, you can omit this property.
         type: string
       username:
         title: Username
-        description: The login at the broker. By default that of the connection factory.
+        description: The login for the broker. By default, the sink uses the login of the connection factory.
         type: string
         x-descriptors: ["urn:camel:group:credentials"]
       password:
         title: Password
-        description: The password of username.
+        description: The password for the broker.
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
       duplicateIdProperty:
         title: Duplicate Id Property
-        description: The property by which the broker detects duplicates. The default is that of Artemis.
+        description: The JMS property that the broker uses to detect duplicates. The sink sets this property to the event id. The default works with ActiveMQ Artemis.
         type: string
         default: "_AMQ_DUPL_ID"
   # No type is the default, because Camel 4.22 would convert the calling route's message to that type.
@@ -55,7 +55,7 @@ spec:
         json:
           format: application-json
           mediaType: application/json
-          description: The JSON envelope of a change, a CloudEvent that holds one, or an array of these.
+          description: The body is the JSON envelope of a change, or a CloudEvent that holds an envelope. It can also be a JSON array of envelopes or CloudEvents.
   dependencies:
     - "camel:kamelet"
     - "camel:bean"

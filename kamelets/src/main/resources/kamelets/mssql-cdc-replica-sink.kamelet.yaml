@@ -14,45 +14,45 @@ metadata:
 spec:
   definition:
     title: SQL Server CDC Replica Sink
-    description: Keeps a replica of the source's tables, with history, in PostgreSQL or DuckDB. Add the database's driver.
+    description: Keeps a replica of the source's tables in PostgreSQL or DuckDB, and can also keep their history. You must add the database's JDBC driver.
     type: object
     properties:
       url:
         title: URL
-        description: The JDBC URL of the replica's database.
+        description: The JDBC URL of the replica's database, which can be PostgreSQL or DuckDB.
         type: string
       username:
         title: Username
-        description: The login there.
+        description: The login for the replica's database.
         type: string
         x-descriptors: ["urn:camel:group:credentials"]
       password:
         title: Password
-        description: The password of username.
+        description: The password for the replica's database.
         type: string
         format: password
         x-descriptors: ["urn:camel:group:credentials"]
       dataSource:
         title: Data Source
-        description: The name of a DataSource bean, instead of url.
+        description: The name of a DataSource bean for the replica's database. Use this property instead of url.
         type: string
       history:
         title: History
-        description: Whether every version of each row is kept too.
+        description: Also keeps every version of each row. The versions are in a schema whose name ends in _history.
         type: boolean
         default: false
       softDelete:
         title: Soft Delete
-        description: Whether a deleted row stays, with cdc_deleted set to true.
+        description: Keeps a deleted row in the replica, and sets the row's cdc_deleted column to true.
         type: boolean
         default: false
       schema:
         title: Schema
-        description: The schema of all tables. By default each has that of its source table.
+        description: The schema that holds all tables of the replica. By default, each table has the same schema name as in the source.
         type: string
       databaseColumn:
         title: Database Column
-        description: A column for the source database's name, so that several databases can share the tables.
+        description: The name of an extra column that holds the name of the source database. The column becomes the first part of each key, so that several source databases can share the replica's tables.
         type: string
   # No type is the default, because Camel 4.22 would convert the calling route's message to that type.
   dataTypes:
@@ -61,7 +61,7 @@ spec:
         json:
           format: application-json
           mediaType: application/json
-          description: What mssql-cdc-source has delivered to this route.
+          description: The body is the message that mssql-cdc-source has delivered to this route.
   dependencies:
     - "camel:kamelet"
     - "camel:sql"

@@ -23,230 +23,249 @@ public final class MssqlCdcConfiguration implements Cloneable {
 
     @UriParam(
             label = "common",
-            description =
-                    "The source database. One connection is kept while the consumer runs. It is found by itself when"
-                            + " the registry holds exactly one DataSource.")
+            description = "The DataSource of the source database. The consumer keeps one connection open while it"
+                    + " runs. If the registry holds exactly one DataSource, you can omit this option.")
     @Metadata(autowired = true)
     private @Nullable DataSource dataSource;
 
     @UriParam(
             label = "common",
             secret = true,
-            description =
-                    "The source database as a JDBC URL, such as jdbc:sqlserver://host:1433;databaseName=shop. Use it"
-                            + " instead of dataSource. Its TLS settings are used as given.")
+            description = "The JDBC URL of the source database, such as"
+                    + " jdbc:sqlserver://host:1433;databaseName=shop. Use this option instead of dataSource. The"
+                    + " consumer does not change the URL's TLS settings.")
     private @Nullable String jdbcUrl;
 
-    @UriParam(label = "security", secret = true, description = "The login for jdbcUrl.")
+    @UriParam(label = "security", secret = true, description = "The login that the consumer uses with jdbcUrl.")
     private @Nullable String username;
 
     @UriParam(
             label = "security",
             secret = true,
-            description = "The password for jdbcUrl. In a URI, write it as RAW(...).")
+            description = "The password that the consumer uses with jdbcUrl. In a URI, write it as RAW(...).")
     private @Nullable String password;
 
     @UriParam(
             label = "checkpoint",
-            description = "A file that keeps the checkpoint. It must be on a disk that outlives the process.")
+            description = "The file that stores the checkpoint. Put the file on a disk that keeps its data when the"
+                    + " process or its container ends.")
     private @Nullable String checkpointFile;
 
     @UriParam(
             label = "checkpoint",
             defaultValue = "1s",
-            description = "How often the checkpoint is saved; 0 saves after every change. It is always saved at a clean"
-                    + " stop.")
+            description = "The time between two saves of the checkpoint. With 0, the consumer saves after every"
+                    + " change. The consumer always saves at a clean stop.")
     private String checkpointInterval = "1s";
 
     @UriParam(
             label = "consumer",
             defaultValue = "snapshot",
-            description =
-                    "Where to begin when there is no checkpoint: snapshot, earliest, latest, an LSN (inclusive),"
-                            + " an event id or lsn:seqval (after that change), or an ISO instant. Other methods of capture take a version in place of an LSN.")
+            description = "Sets where the consumer begins when it has no checkpoint. With snapshot, it copies the"
+                    + " tables and delivers all later changes. With earliest, it begins at the oldest change"
+                    + " that the server holds. With latest, it begins at the next change. With an LSN or an ISO"
+                    + " instant, it begins at the first commit at or after that point. With an event id or"
+                    + " lsn:seqval, it begins after that change. Change Tracking and rowversion take a version"
+                    + " instead of an LSN.")
     private String startFrom = "snapshot";
 
     @UriParam(
             label = "consumer",
-            description =
-                    "The operations to deliver, from insert, update and delete; all of them by default. An update of"
-                            + " a key or a unique column counts as a delete and an insert.")
+            description = "The operations to deliver, as a comma-separated list of insert, update and delete. By"
+                    + " default, the consumer delivers all three. An update of a key counts as a delete and an"
+                    + " insert. An update of a unique column can count in the same way.")
     private @Nullable String operations;
 
     @UriParam(
             label = "consumer",
             defaultValue = "false",
-            description = "Whether an update makes two Exchanges, UPDATE_BEFORE and then UPDATE_AFTER.")
+            description = "Delivers each update as two Exchanges: first UPDATE_BEFORE with the old row, then"
+                    + " UPDATE_AFTER with the new row.")
     private boolean splitUpdates;
 
     @UriParam(
             label = "consumer",
             enums = "map,json,debezium,debeziumWithSchema",
             defaultValue = "map",
-            description =
-                    "The body: the row as a Map, an envelope of JSON text that also repeats the headers, or Debezium's JSON without or with its schema.")
+            description = "Sets the format of the body. With map, the body is the row as a Map. With json, the body"
+                    + " is the envelope: JSON text with the row and the values of the headers. With debezium,"
+                    + " the body is Debezium's JSON. With debeziumWithSchema, that JSON also holds its schema.")
     private BodyFormat bodyFormat = BodyFormat.MAP;
 
     @UriParam(
             label = "consumer,debezium",
             defaultValue = "mssql",
-            description = "In Debezium's format, the first part of topic and schema names.")
+            description = "The first part of the topic names and schema names. This option applies only to"
+                    + " Debezium's format.")
     private String topicPrefix = "mssql";
 
     @UriParam(
             label = "consumer,debezium",
             enums = "precise,string",
             defaultValue = "precise",
-            description = "In Debezium's format, whether decimals are base64 or text.")
+            description = "Sets how Debezium's format writes decimals. With precise, a decimal is its unscaled"
+                    + " value in base64. With string, a decimal is its digits as text.")
     private DecimalHandlingMode decimalHandlingMode = DecimalHandlingMode.PRECISE;
 
     @UriParam(
             label = "consumer,debezium",
             enums = "adaptive,isostring,isoLocal",
             defaultValue = "adaptive",
-            description =
-                    "In Debezium's format, whether dates and times are numbers, its ISO text that ends in Z, or ISO text as Flink reads it.")
+            description = "Sets how Debezium's format writes dates and times. With adaptive, they are numbers. With"
+                    + " isostring, they are ISO text that ends in Z. With isoLocal, they are ISO text in the"
+                    + " form that Flink reads.")
     private TimePrecisionMode timePrecisionMode = TimePrecisionMode.ADAPTIVE;
 
     @UriParam(
             label = "consumer",
             defaultValue = "5000",
-            description =
-                    "The most changes that one poll delivers, and the most rows that one statement reads. Pages are"
-                            + " also bounded in bytes. Only at 5000 may a statement read more: up to four times as many, from a distant server or in a snapshot on several connections. 0 reads as 5000 does, and lifts the limit on a poll.")
+            description = "Limits how many changes one poll delivers, and how many rows one statement reads. A"
+                    + " statement reads fewer rows if the rows are large. With 0, a poll has no limit, and"
+                    + " statements keep their default size. The default size is 5000 rows. It can grow to 20000"
+                    + " rows if the server is distant, or if a snapshot uses several connections. Any value"
+                    + " other than 0 or 5000 is a fixed limit.")
     private int maxMessagesPerPoll = DEFAULT_PAGE;
 
     @UriParam(
             label = "checkpoint",
-            description = "Any durable IdempotentRepository keeps the checkpoint. It is never autowired, stopped or"
-                    + " cleared.")
+            description = "An IdempotentRepository that stores the checkpoint. The repository must keep its keys"
+                    + " across restarts. You must name the repository, because it is never autowired. The"
+                    + " consumer never stops or clears the repository.")
     private @Nullable IdempotentRepository idempotentRepository;
 
     @UriParam(
             label = "checkpoint",
-            description = "A table that keeps the checkpoint, created if it is missing. It needs checkpointName.")
+            description = "The table that stores the checkpoint. The consumer creates the table if it is missing."
+                    + " In a route, you must also set checkpointName.")
     private @Nullable String checkpointTable;
 
     @UriParam(
             label = "checkpoint",
-            description =
-                    "The database of checkpointTable, if that is not the source database: SQL Server, PostgreSQL or DuckDB.")
+            description = "The DataSource of the database that holds checkpointTable. The database can be SQL"
+                    + " Server, PostgreSQL or DuckDB. By default, the table is in the source database.")
     private @Nullable DataSource checkpointDataSource;
 
     @UriParam(
             label = "checkpoint",
             defaultValue = "false",
-            description =
-                    "Whether each Exchange runs in a transaction on checkpointDataSource that also saves the checkpoint, so that what the route writes there happens exactly once.")
+            description = "Runs each Exchange in a transaction on checkpointDataSource, and saves the checkpoint in"
+                    + " the same transaction. The route's writes to that DataSource then happen exactly once.")
     private boolean transacted;
 
     @UriParam(
             label = "checkpoint",
             defaultValue = "default",
-            description =
-                    "The identity of this consumer among those that share a file, a table or a repository. Required"
-                            + " with checkpointTable.")
+            description = "The name under which the checkpoint is stored. Consumers that share a file, a table or a"
+                    + " repository need different names. A route that uses checkpointTable must set the name.")
     private @Nullable String checkpointName;
 
     @UriParam(
             label = "consumer",
             enums = "fail,snapshot,skip",
             defaultValue = "fail",
-            description = "What to do when the server no longer holds what comes next: stop delivering, copy the"
-                    + " affected tables again, or log it and go on.")
+            description = "Sets what the consumer does at a gap, which means that the server no longer holds the"
+                    + " next changes. With fail, the consumer stops delivering. With snapshot, it copies the"
+                    + " affected tables again. With skip, it logs the gap and continues without the lost"
+                    + " changes.")
     private GapPolicy onGap = GapPolicy.FAIL;
 
     @UriParam(
             label = "consumer",
-            description =
-                    "Makes a job that finishes any snapshot, saves and stops its route: caughtUp, an LSN or a version (inclusive)"
-                            + " or an ISO instant. By default the consumer runs for ever.")
+            description = "Sets where the consumer ends. The consumer finishes any snapshot, saves its checkpoint"
+                    + " and stops its route. With caughtUp, it ends when it has caught up with the captured"
+                    + " changes. With an LSN or a version, it ends after that commit. With an ISO instant, it"
+                    + " ends after the last commit up to that time. By default, the consumer runs until you stop"
+                    + " it.")
     private @Nullable String stopAt;
 
     @UriParam(
             label = "consumer,advanced",
-            description = "A comma-separated list of capture instances to read. It pins them, so their tables do not"
-                    + " switch to a newer instance.")
+            description = "The capture instances to read, as a comma-separated list. The consumer stays on these"
+                    + " instances, even if their tables get newer instances.")
     private @Nullable String captureInstances;
 
     @UriParam(
             label = "consumer",
             defaultValue = "false",
-            description =
-                    "Whether the consumer enables CDC on its tables, and rotates their capture instances when columns change. It needs db_owner.")
+            description = "Lets the consumer enable CDC on its tables, and replace a table's capture instance when"
+                    + " the columns change. The login must be a member of db_owner.")
     private boolean manageCaptureInstances;
 
     @UriParam(
             label = "consumer",
-            description =
-                    "A comma-separated list of column, table.column or schema.table.column that are never read from"
-                            + " the server. A key column is refused.")
+            description = "The columns that the consumer never reads from the server, as a comma-separated list."
+                    + " Write each name as column, table.column or schema.table.column. You cannot exclude a key"
+                    + " column.")
     private @Nullable String excludeColumns;
 
     @UriParam(
             label = "consumer",
-            description = "A comma-separated list of the tables that a wildcard leaves out, written as in the path.")
+            description = "The tables that a wildcard leaves out, as a comma-separated list. Write the names in the"
+                    + " same way as the tables to read.")
     private @Nullable String excludeTables;
 
     @UriParam(
             label = "consumer",
             defaultValue = "false",
-            description =
-                    "Whether to deliver, of each page, only the last change of each key. A sink that upserts ends in"
-                            + " the same state.")
+            description = "Delivers only the last change of each key in a page. A page is the set of changes that"
+                    + " the consumer reads at one time. A sink that upserts ends with the same rows as without"
+                    + " this option.")
     private boolean netChanges;
 
     @UriParam(
             label = "consumer",
             defaultValue = "false",
-            description =
-                    "Whether the first snapshot of a table is framed by SNAPSHOT_BEGIN and SNAPSHOT_END, each with"
-                            + " an empty row. A repeated snapshot always is.")
+            description = "Sends a SNAPSHOT_BEGIN marker before the first snapshot of a table, and a SNAPSHOT_END"
+                    + " marker after that snapshot. A marker has an empty row. Later snapshots of the table"
+                    + " always have markers.")
     private boolean snapshotMarkers;
 
     @UriParam(
             label = "consumer",
             defaultValue = "1",
-            description =
-                    "How many connections a snapshot reads with, up to 32: several key ranges of a large table, or several small tables, at once.")
+            description = "The number of connections that read a snapshot, from 1 to 32. Several connections read"
+                    + " different key ranges of a large table, or different small tables, at the same time.")
     private int snapshotConcurrency = 1;
 
     @UriParam(
             label = "consumer,advanced",
-            description =
-                    "The time zone of the server, such as Europe/Berlin or W. Europe Standard Time. By default the"
-                            + " server is asked.")
+            description = "The time zone of the server, such as Europe/Berlin or W. Europe Standard Time. By"
+                    + " default, the consumer asks the server for its time zone.")
     private @Nullable String serverTimeZone;
 
     @UriParam(
             label = "consumer",
             enums = "change,transaction,batch",
             defaultValue = "change",
-            description =
-                    "What makes one Exchange. The body of a transaction or a batch is a List of envelopes, or a JSON"
-                            + " array. A group has at most maxMessagesPerPoll changes and about 8 MB.")
+            description = "Sets how many changes one Exchange holds. With change, each change has its own Exchange."
+                    + " With transaction, an Exchange holds the changes of one transaction. With batch, an"
+                    + " Exchange holds the changes that were read together. The body of such a group is a List"
+                    + " of envelopes, or a JSON array. A group holds at most maxMessagesPerPoll changes, and at"
+                    + " most about 8 MB.")
     private GroupBy groupBy = GroupBy.CHANGE;
 
     @UriParam(
             label = "consumer",
             defaultValue = "1",
-            description =
-                    "How many Exchanges may be in flight, up to 1000. Order then holds per table and key. Not with"
-                            + " groupBy.")
+            description = "The number of Exchanges that the route may process at the same time, from 1 to 1000."
+                    + " Above 1, only the changes with the same table and key stay in order. You cannot combine"
+                    + " a value above 1 with groupBy.")
     private int concurrency = 1;
 
     @UriParam(
             label = "consumer",
-            description = "A comma-separated list of columns, such as the aggregate id of an outbox. Changes with equal"
-                    + " values in them also keep their order across lanes and tables.")
+            description = "The columns that keep related changes in order under concurrency, as a comma-separated"
+                    + " list. Changes with equal values in these columns stay in order, even across tables. An"
+                    + " example is the aggregate id of an outbox table.")
     private @Nullable String partitionBy;
 
     @UriParam(
             label = "consumer",
             enums = "cdc,changeTracking,rowversion",
             defaultValue = "cdc",
-            description =
-                    "How the server records the changes: Change Data Capture, Change Tracking, or a rowversion column, which shows no deletes.")
+            description = "Sets how the consumer finds the changes. With cdc, it reads Change Data Capture. With"
+                    + " changeTracking, it reads Change Tracking. With rowversion, it reads each table's"
+                    + " rowversion column, and cannot see deletes.")
     private CaptureMethod captureMethod = CaptureMethod.CDC;
 
     // Told of a URL at once, because Camel Main prints its summary before any endpoint exists.

@@ -12,7 +12,7 @@ import org.apache.camel.support.DefaultComponent;
 /** The mssql-cdc-replica component. Its options are the defaults of its endpoints. */
 @Component("mssql-cdc-replica")
 public final class MssqlCdcReplicaComponent extends DefaultComponent {
-    @Metadata(label = "advanced", description = "All the options that endpoints start from, as one object.")
+    @Metadata(label = "advanced", description = "Holds the default options of all endpoints in one object.")
     private ReplicaConfiguration configuration = new ReplicaConfiguration();
 
     @Override

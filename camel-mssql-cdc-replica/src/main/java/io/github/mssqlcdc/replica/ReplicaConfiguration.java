@@ -10,24 +10,27 @@ public class ReplicaConfiguration {
     @UriParam(
             label = "producer",
             defaultValue = "false",
-            description = "Whether every version of each row is kept too, in a schema whose name ends in _history.")
+            description = "Also keeps every version of each row. The versions are in a schema whose name ends in"
+                    + " _history.")
     private boolean history;
 
     @UriParam(
             label = "producer",
             defaultValue = "false",
-            description = "Whether a deleted row stays, with cdc_deleted set to true.")
+            description = "Keeps a deleted row in the replica, and sets the row's cdc_deleted column to true.")
     private boolean softDelete;
 
     @UriParam(
             label = "producer",
-            description = "The schema of all tables. By default each has that of its source table.")
+            description = "The schema that holds all tables of the replica. By default, each table has the same"
+                    + " schema name as in the source.")
     private @Nullable String schema;
 
     @UriParam(
             label = "producer",
-            description =
-                    "A column for the source database's name. It leads each key, so that several databases can share the tables.")
+            description = "The name of an extra column that holds the name of the source database. The column"
+                    + " becomes the first part of each key, so that several source databases can share the"
+                    + " replica's tables.")
     private @Nullable String databaseColumn;
 
     ReplicaConfiguration copy() {

@@ -22,21 +22,28 @@ class MetadataTest {
     void theMetadataMatchesTheCatalog() throws Exception {
         List<JsonObject> properties = new ArrayList<>();
         List<JsonObject> hints = new ArrayList<>();
-        properties.add(property(PropertyNames.ENABLED, "java.lang.Boolean", "Whether the starter is active.", true));
+        properties.add(property(
+                PropertyNames.ENABLED,
+                "java.lang.Boolean",
+                "Turns the starter on. With false, the starter configures nothing.",
+                true));
         properties.add(property(
                 Consent.ACCESS,
                 "org.springframework.boot.actuate.endpoint.Access",
-                "The access to the mssqlcdc endpoint. Its operations need unrestricted to be set here.",
+                "Sets the access to the mssqlcdc Actuator endpoint. To allow the operations that change a"
+                        + " consumer, set this property to unrestricted.",
                 null));
         properties.add(property(
                 Consent.SHOW_VALUES,
                 "org.springframework.boot.actuate.endpoint.Show",
-                "When the mssqlcdc endpoint shows the values of a stuck row.",
+                "Sets when the mssqlcdc Actuator endpoint shows the values of the row that a consumer is"
+                        + " stuck on.",
                 "never"));
         properties.add(property(
                 Consent.ROLES,
                 "java.util.Set<java.lang.String>",
-                "The roles that when-authorized asks for. When it is empty, every authenticated user is authorized.",
+                "The roles that may see a row's values when show-values is when-authorized. If the list"
+                        + " is empty, every authenticated user may see the values.",
                 null));
         for (Option option : Option.all()) {
             JsonObject declared = option.declaration();
@@ -45,7 +52,7 @@ class MetadataTest {
             properties.add(property(
                     option.property(),
                     BOXED.getOrDefault(declared.getString("javaType"), "java.lang.String"),
-                    description + (option.isBean() ? " Write #name or #bean:name." : ""),
+                    description + (option.isBean() ? " Write the bean's name as #name or #bean:name." : ""),
                     declared.get("defaultValue")));
             if (declared.get("enum") instanceof Collection<?> values) {
                 JsonObject hint = new JsonObject();

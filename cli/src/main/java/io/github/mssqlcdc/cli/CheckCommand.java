@@ -22,11 +22,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        description =
-                "Checks, read-only, that the tables can be followed and, with --to, replicated. It gives each problem's remedy.",
+        description = "Checks that the tables can be read, and shows how to fix each problem. With --to, it"
+                + " also checks the replica. The command changes nothing.",
         footer = {
             "",
-            "With --to, give the arguments that you would give to replicate. If no problem is found, replicate starts.",
+            "With --to, give the same arguments as for replicate. If check finds no problem,"
+                    + " replicate can start with these arguments.",
             "",
             "Example:",
             "  mssql-cdc check --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader 'dbo.*'"
@@ -43,7 +44,10 @@ final class CheckCommand implements Callable<Integer>, EndpointOptions.Listing {
     @Parameters(paramLabel = "<table>", description = SourceArguments.TABLES)
     List<String> tables = new ArrayList<>();
 
-    @CommandLine.Option(names = "--sql", description = "Prints only a script of the remedies, for the DBA.")
+    @CommandLine.Option(
+            names = "--sql",
+            description = "Prints only a SQL script that fixes the problems. Give the script to your database"
+                    + " administrator.")
     boolean sql;
 
     CheckCommand(Terminal terminal) {

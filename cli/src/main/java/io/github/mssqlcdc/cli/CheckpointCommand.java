@@ -35,13 +35,17 @@ import picocli.CommandLine.Parameters;
         })
 final class CheckpointCommand implements EndpointOptions.Listing {
     static final String WHERE =
-            "Give --checkpoint-file, or --checkpoint-table in the source database, or --to for a table in another. "
-                    + "Among several checkpoints, add --checkpoint-name.";
-    private static final String SAME = "Give the consumer's own tables and options, unless its replica remembers them.";
+            "Say where the checkpoint is. Use --checkpoint-file for a file, --checkpoint-table for a"
+                    + " table in the source database, or --to for a table in another database. If several"
+                    + " checkpoints are stored there, add --checkpoint-name.";
+    private static final String SAME =
+            "Give the same tables and options as the consumer has. You can omit the settings that its"
+                    + " replica remembers.";
     private static final String EXAMPLE =
             "    --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader --checkpoint-file data/shop.checkpoint";
     private static final String TAKE_OVER =
-            "Halts a consumer that holds the checkpoint table, until it is restarted. Also needed after one was killed.";
+            "Takes a checkpoint in a table from the consumer that holds it. A running consumer halts"
+                    + " until you restart it. You also need this option if the consumer was killed.";
 
     private final Terminal terminal;
 
@@ -60,7 +64,8 @@ final class CheckpointCommand implements EndpointOptions.Listing {
 
     @Command(
             name = "show",
-            description = "Prints the position and the tables. It does not disturb a running consumer.",
+            description = "Prints the checkpoint's position and tables. The command does not disturb a running"
+                    + " consumer.",
             footer = {"", WHERE, "", "Example:", "  mssql-cdc checkpoint show --to shop.duckdb"})
     int show(
             @Mixin SourceArguments source,
@@ -72,7 +77,8 @@ final class CheckpointCommand implements EndpointOptions.Listing {
 
     @Command(
             name = "move-to",
-            description = "Makes the consumer go on from another point, forward or back.",
+            description = "Moves the checkpoint forward or back. The consumer continues from the new point at its"
+                    + " next start.",
             footer = {
                 "",
                 WHERE,
@@ -90,7 +96,8 @@ final class CheckpointCommand implements EndpointOptions.Listing {
                             index = "0",
                             paramLabel = "<point>",
                             description =
-                                    "Anything that --start-from takes. After an event id, that change is not sent.")
+                                    "The new point, which can be any value that --start-from takes. With an event id, the"
+                                            + " consumer continues after that change.")
                     String point,
             @Parameters(index = "1..*", paramLabel = "<table>", description = SourceArguments.TABLES) @Nullable
                     List<String> tables)
@@ -100,7 +107,7 @@ final class CheckpointCommand implements EndpointOptions.Listing {
 
     @Command(
             name = "snapshot-again",
-            description = "Makes the consumer copy a table again.",
+            description = "Makes the consumer copy a table again at its next start.",
             footer = {
                 "",
                 WHERE,
@@ -114,7 +121,10 @@ final class CheckpointCommand implements EndpointOptions.Listing {
             @Mixin SourceArguments source,
             @Mixin TargetArguments target,
             @CommandLine.Option(names = "--take-over", description = TAKE_OVER) boolean takeOver,
-            @Parameters(index = "0", paramLabel = "<table to copy>", description = "One of the consumer's tables.")
+            @Parameters(
+                            index = "0",
+                            paramLabel = "<table to copy>",
+                            description = "The table to copy again. It must be one of the consumer's tables.")
                     String table,
             @Parameters(index = "1..*", paramLabel = "<table>", description = SourceArguments.TABLES) @Nullable
                     List<String> tables)
@@ -124,7 +134,8 @@ final class CheckpointCommand implements EndpointOptions.Listing {
 
     @Command(
             name = "pass-gap",
-            description = "Gets the consumer past the gap that has stopped it.",
+            description = "Lets the consumer continue after a gap, which means that the server no longer holds the"
+                    + " next changes.",
             footer = {"", WHERE, SAME, "", "Example:", "  mssql-cdc checkpoint pass-gap snapshot 'dbo.*' \\", EXAMPLE})
     int passGap(
             @Mixin SourceArguments source,
@@ -133,7 +144,9 @@ final class CheckpointCommand implements EndpointOptions.Listing {
             @Parameters(
                             index = "0",
                             paramLabel = "snapshot|skip",
-                            description = "Copy the tables again, or go on without the changes.")
+                            description =
+                                    "With snapshot, the consumer copies the affected tables again. With skip, it continues"
+                                            + " without the lost changes.")
                     String how,
             @Parameters(index = "1..*", paramLabel = "<table>", description = SourceArguments.TABLES) @Nullable
                     List<String> tables)

@@ -11,14 +11,16 @@ import picocli.CommandLine;
 final class LayoutArguments {
     @CommandLine.Option(
             names = "--schema",
-            description = "The replica's schema for all tables. By default each has its source's.")
+            description = "The schema that holds all tables of the replica. By default, each table has the same"
+                    + " schema name as in the source.")
     @Nullable
     String schema;
 
     @CommandLine.Option(
             names = "--database-column",
             paramLabel = "<name>",
-            description = "A column for the source database's name, so that several can share the tables.")
+            description = "The name of an extra column that holds the name of the source database. With this"
+                    + " column, several source databases can share the replica's tables.")
     @Nullable
     String databaseColumn;
 

@@ -14,14 +14,19 @@ import picocli.CommandLine.ScopeType;
 /** Reads the command line, and turns what goes wrong into a message and an exit code. */
 @Command(
         name = "mssql-cdc",
-        description = "Checks, follows and replicates SQL Server's change data.",
+        description = "Reads the changes of SQL Server tables. It can check the setup, print the changes, and"
+                + " keep a replica.",
         footer = {
             "",
             "Example:",
             "  export MSSQL_PASSWORD=...",
             "  mssql-cdc check --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader",
             "",
-            "Exit codes: 0 all is well, 1 a problem or a difference, 2 a wrong command line, 3 undecided."
+            "Exit codes:",
+            "  0  The command succeeded.",
+            "  1  The command failed, or it found a problem or a wrong row.",
+            "  2  The command line is not valid.",
+            "  3  verify found no wrong row, but could not prove that everything is equal."
         })
 public final class MssqlCdcCommand {
     static final int OK = 0;

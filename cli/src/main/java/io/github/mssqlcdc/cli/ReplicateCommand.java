@@ -33,11 +33,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "replicate",
-        description =
-                "Copies the tables into DuckDB or PostgreSQL, and keeps them in step, exactly once. Run it again to go on.",
+        description = "Copies the tables into DuckDB or PostgreSQL, and then applies each change exactly once."
+                + " If you run the command again, it continues where it stopped.",
         footer = {
             "",
-            "The replica remembers its tables and settings. A run that gives none of them goes on with the remembered ones.",
+            "The replica remembers its tables and settings. If you give no tables and no settings,"
+                    + " the command uses the remembered settings.",
             "",
             "Example:",
             "  mssql-cdc replicate --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader \\",

@@ -28,20 +28,28 @@ final class Replication {
     @Mixin
     LayoutArguments layout = new LayoutArguments();
 
-    @CommandLine.Option(names = "--history", description = "Keeps every version of each row too.")
+    @CommandLine.Option(
+            names = "--history",
+            description = "Also keeps every version of each row, in a schema whose name ends in _history.")
     @Nullable
     Boolean history;
 
-    @CommandLine.Option(names = "--soft-delete", description = "Flags a deleted row, and keeps it.")
+    @CommandLine.Option(
+            names = "--soft-delete",
+            description = "Keeps a deleted row in the replica, and sets the row's cdc_deleted column to true.")
     @Nullable
     Boolean softDelete;
 
     @CommandLine.Option(
             names = "--change-settings",
-            description = "Accepts settings that expose, erase or stop following something.")
+            description = "Accepts a change of settings that would otherwise be refused. Such a change can copy"
+                    + " excluded data, erase data in the replica, or stop following a table.")
     boolean changeSettings;
 
-    @CommandLine.Option(names = "--until-caught-up", description = "Ends once all that is captured is in the replica.")
+    @CommandLine.Option(
+            names = "--until-caught-up",
+            description = "Ends the command when all captured changes are in the replica. By default, the command"
+                    + " runs until you press Ctrl-C.")
     boolean untilCaughtUp;
 
     /** The source's endpoint with the settings of the command line alone. */

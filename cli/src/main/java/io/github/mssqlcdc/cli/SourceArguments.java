@@ -23,7 +23,9 @@ import picocli.CommandLine.Spec;
 
 /** The arguments that every command has, and the endpoint that they describe. */
 final class SourceArguments {
-    static final String TABLES = "The tables: dbo.orders, 'dbo.*' or, by default, '*'.";
+    static final String TABLES =
+            "The tables to read, such as dbo.orders or 'dbo.*'. The default is '*', which means all"
+                    + " captured tables.";
 
     @Spec(Spec.Target.MIXEE)
     @Nullable
@@ -32,18 +34,20 @@ final class SourceArguments {
     @CommandLine.Option(
             names = "--url",
             paramLabel = "<address>",
-            description = "The source: 'jdbc:sqlserver://host:1433;databaseName=shop',"
+            description = "The address of the source database. Write it as"
+                    + " 'jdbc:sqlserver://host:1433;databaseName=shop',"
                     + " 'sqlserver://user@host:1433?database=shop' or 'Server=host,1433;Database=shop'.")
     @Nullable
     String url;
 
     @CommandLine.Option(
             names = "--user",
-            description = "Its login. The password comes from MSSQL_PASSWORD, or is asked for.")
+            description = "The login for the source database. The command reads the password from the environment"
+                    + " variable MSSQL_PASSWORD, or asks you for the password.")
     @Nullable
     String user;
 
-    @CommandLine.Option(names = "--json", description = "Prints JSON.")
+    @CommandLine.Option(names = "--json", description = "Prints the result as JSON.")
     boolean json;
 
     static CamelContext newContext() {

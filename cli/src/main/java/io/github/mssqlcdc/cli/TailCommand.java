@@ -21,11 +21,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "tail",
-        description =
-                "Prints changes as they are captured, from now on, until Ctrl-C. With --json, one envelope per line.",
+        description = "Prints each new change until you press Ctrl-C. With --json, each line is the JSON"
+                + " envelope of one change.",
         footer = {
             "",
-            "With --checkpoint-file it goes on where it stopped.",
+            "With --checkpoint-file, the next run continues where this run stopped.",
             "",
             "Example:",
             "  mssql-cdc tail --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader dbo.orders \\",

@@ -24,13 +24,15 @@ final class TargetArguments {
     @CommandLine.Option(
             names = "--to",
             paramLabel = "<address>",
-            description = "The replica: a DuckDB file such as shop.duckdb, or postgresql://user@host/warehouse.")
+            description = "The address of the replica. Give a DuckDB file such as shop.duckdb, or a PostgreSQL URL"
+                    + " such as postgresql://user@host/warehouse.")
     @Nullable
     String url;
 
     @CommandLine.Option(
             names = "--to-user",
-            description = "Its login. The password comes from REPLICA_PASSWORD, or is asked for.")
+            description = "The login for the replica. The command reads the password from the environment variable"
+                    + " REPLICA_PASSWORD, or asks you for the password.")
     @Nullable
     String user;
 

@@ -19,11 +19,16 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "verify",
-        description = "Compares a replica with its source by key, while both are being written.",
+        description = "Compares a replica with its source, row by row. Both databases may be written during the"
+                + " comparison.",
         footer = {
             "",
-            "It lists what it did not compare, and what the replica rounds.",
-            "Exit codes: 0 all that was compared is equal, 1 rows differ or it failed, 3 neither is proven.",
+            "The result also lists what was not compared, and which columns the replica rounds.",
+            "",
+            "Exit codes:",
+            "  0  Everything that was compared is equal.",
+            "  1  Some rows differ, or the command failed.",
+            "  3  No row is proven wrong, but the command could not prove that everything is equal.",
             "",
             "Example:",
             "  mssql-cdc verify --url 'jdbc:sqlserver://host;databaseName=shop' --user cdc_reader --to shop.duckdb"
@@ -46,7 +51,8 @@ final class VerifyCommand implements Callable<Integer>, EndpointOptions.Listing 
     @CommandLine.Option(
             names = "--timeout",
             paramLabel = "<time>",
-            description = "The longest wait for rows that are undecided. Default: 6m.")
+            description = "The longest time for which verify checks the differing rows again. It reports the"
+                    + " remaining rows as undecided. Default: 6m.")
     String timeout = "6m";
 
     VerifyCommand(Terminal terminal) {

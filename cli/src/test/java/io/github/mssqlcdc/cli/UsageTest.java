@@ -30,7 +30,7 @@ class UsageTest {
     void theHelpDescribesTheEndpointsOptionsAsFlagsWithTheCommandsOwnDefaults() {
         assertThat(Scenario.bare("tail --help").expect(0).out().replaceAll("\\s+", " "))
                 .contains(
-                        "--on-gap=<value> What to do when",
+                        "--on-gap=<value> Sets what the consumer does at a gap",
                         "One of: fail, snapshot, skip. Default: fail.",
                         "Default: latest.")
                 .doesNotContain("--backoff", "--concurrency");
