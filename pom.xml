@@ -284,6 +284,51 @@
               <skip>${javadoc.skip}</skip>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <!-- The types that the manual names, and the types that their signatures need. JavadocTest checks this list. -->
+              <sourceFileIncludes>
+                <sourceFileInclude>**/mssqlcdc/CaptureMethod.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/Control.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/MssqlCdcComponent.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/MssqlCdcConfiguration.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/MssqlCdcConstants.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/MssqlCdcConsumer.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/MssqlCdcEndpoint.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/Change.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/ChangeRow.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/Column.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/ColumnType.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/GapPolicy.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/GroupBy.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/KeyText.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/Operation.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/Position.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/Row.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/TableName.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/TableSchema.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/Terms.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/change/Wording.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/checkpoint/FileCheckpointRepository.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/checkpoint/JdbcCheckpointRepository.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/format/BodyFormat.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/format/DebeziumGroup.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/format/DebeziumRecord.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/format/DecimalHandlingMode.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/format/Group.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/format/TimePrecisionMode.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/kamelets/ChangeRefusedException.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/monitor/CheckpointSummary.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/monitor/Status.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/replica/DuckDbDataSource.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/replica/MssqlCdcReplicaComponent.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/replica/MssqlCdcReplicaEndpoint.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/replica/Remark.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/replica/ReplicaConfiguration.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/replica/Verification.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/replica/Verifier.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/testkit/CdcDatabase.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/testkit/CdcSimulator.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/testkit/Platform.java</sourceFileInclude>
+              </sourceFileIncludes>
             </configuration>
             <executions>
               <execution>

@@ -170,19 +170,6 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <!-- Only what the manual names or a route receives. The other public types are there for other packages. -->
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <configuration>
-          <excludePackageNames>*.engine:*.options:*.route:*.source:*.sqlserver:*.sqlserver.*:*.support</excludePackageNames>
-          <sourceFileExcludes>**/SourceAccess.java,**/StoredCheckpoints.java</sourceFileExcludes>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <!-- For the tests of bounded memory, the simulator itself needs a large heap. -->
     <profile>

@@ -9,13 +9,15 @@ import io.github.mssqlcdc.sqlserver.rowversion.RowversionStrategy;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** How the server records changes. A checkpoint stores the constant's name or its place, so a new one goes last. */
+/** The values of the option {@code captureMethod}, which sets how the consumer finds the changes. */
 public enum CaptureMethod {
-    /** Change Data Capture. */
+    // A checkpoint stores a constant's name or its position, so add new constants at the end.
+
+    /** The consumer reads Change Data Capture. */
     CDC,
-    /** Change Tracking. */
+    /** The consumer reads Change Tracking. */
     CHANGE_TRACKING,
-    /** A rowversion column, which shows no deletes. */
+    /** The consumer reads each table's rowversion column, and cannot see deletes. */
     ROWVERSION;
 
     static final CaptureMethods STORED = new CaptureMethods() {

@@ -27,9 +27,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What an operator can see of a running consumer, and do to it, from Java or JMX. An operation waits for the Exchanges in
- * flight, and is in the checkpoint when it returns. If it throws, it has changed nothing. A time is in seconds, and NaN
- * while it is not known.
+ * Lets an operator inspect and repair a running consumer, from Java or JMX.
+ *
+ * <p>An operation first waits for the Exchanges that the route is processing. When the operation returns, its result
+ * is saved in the checkpoint. An operation that throws has changed nothing.
+ *
+ * <p>Times are in seconds. A time is NaN while the consumer does not know its value.
  */
 @ManagedResource(description = "A running mssql-cdc consumer")
 public final class Control {
@@ -45,22 +48,22 @@ public final class Control {
     }
 
     /**
-     * Finds the control of a route's consumer, also under master: or in a Kamelet.
+     * Finds the control of a route's consumer. The consumer may also run under {@code master:} or in a Kamelet.
      *
-     * @param context the route's context
-     * @param routeId the route
-     * @return its control
-     * @throws IllegalStateException if no mssql-cdc consumer runs for that route here
+     * @param context the context that runs the route
+     * @param routeId the id of the route
+     * @return the control of the route's consumer
+     * @throws IllegalStateException if no mssql-cdc consumer runs for the route in this context
      */
     public static Control of(CamelContext context, String routeId) {
         return context.getComponent("mssql-cdc", MssqlCdcComponent.class).control(routeId);
     }
 
     /**
-     * Finds the controls of all consumers that run here.
+     * Finds the controls of all consumers that run in a context.
      *
-     * @param context their context
-     * @return them by route id
+     * @param context the context that runs the routes
+     * @return the controls by route id
      */
     public static Map<String, Control> all(CamelContext context) {
         return context.hasComponent("mssql-cdc") instanceof MssqlCdcComponent component
@@ -68,7 +71,10 @@ public final class Control {
                 : Map.of();
     }
 
-    /** Its status, checkpoint and figures by name, as JSON can hold them. What is not known yet is null. */
+    /**
+     * Returns the status, the checkpoint and the metrics by name, ready to be written as JSON. A value is null while
+     * it is not known.
+     */
     public Map<String, @Nullable Object> describe() {
         Status status = status();
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
@@ -91,7 +97,7 @@ public final class Control {
         return Double.isNaN(seconds) ? null : seconds;
     }
 
-    /** The checkpoint after the last finished change; null until the consumer has connected. */
+    /** Returns the checkpoint after the last finished change. The result is null until the consumer has connected. */
     public @Nullable CheckpointSummary checkpoint() {
         return consumer.engine()
                 .map(ChangeEngine::checkpoint)
@@ -105,7 +111,7 @@ public final class Control {
         return checkpoint == null ? null : checkpoint.toMap();
     }
 
-    /** What the consumer is doing, why, and since when. */
+    /** Returns what the consumer is doing, why, and since when. */
     public Status status() {
         return consumer.status();
     }
@@ -120,47 +126,48 @@ public final class Control {
         return status().toString();
     }
 
-    @ManagedAttribute(description = "The event id of the change that it is stuck on")
+    @ManagedAttribute(description = "The event id of the change that the consumer is stuck on")
     public @Nullable String getStuckEventId() {
         return status().eventId();
     }
 
-    @ManagedAttribute(description = "Finished changes, by table and operation")
+    @ManagedAttribute(description = "The number of finished changes, by table and operation")
     public Map<String, Long> getChanges() {
         return consumer.metrics().changes();
     }
 
-    @ManagedAttribute(description = "Exchanges that the route failed")
+    @ManagedAttribute(description = "The number of Exchanges that failed in the route")
     public long getRetries() {
         return consumer.metrics().retries();
     }
 
-    @ManagedAttribute(description = "How far behind the captured changes the consumer is")
+    @ManagedAttribute(description = "The seconds by which the consumer is behind the captured changes")
     public double getLagSeconds() {
         return consumer.metrics().lag();
     }
 
-    @ManagedAttribute(description = "From a commit until the server has captured it")
+    @ManagedAttribute(description = "The seconds between a commit and its capture by the server")
     public double getCaptureDelaySeconds() {
         return consumer.metrics().captureDelay();
     }
 
-    @ManagedAttribute(description = "For how long finished work has not been saved")
+    @ManagedAttribute(description = "The seconds for which finished changes have waited to be saved in the checkpoint")
     public double getCheckpointAgeSeconds() {
         return consumer.metrics().checkpointAge();
     }
 
-    @ManagedAttribute(description = "Until cleanup may overtake this consumer")
+    @ManagedAttribute(
+            description = "The seconds until the server's cleanup may delete changes that the consumer has not read")
     public double getTimeLeftSeconds() {
         return consumer.metrics().timeLeft();
     }
 
-    @ManagedAttribute(description = "The share of the table being copied that is done")
+    @ManagedAttribute(description = "The finished fraction of the table that is being copied")
     public double getSnapshotProgress() {
         return consumer.metrics().snapshotProgress();
     }
 
-    @ManagedAttribute(description = "The tables that are still to be copied")
+    @ManagedAttribute(description = "The number of tables that are still to be copied")
     public long getSnapshotTables() {
         return consumer.metrics().pendingSnapshots();
     }
@@ -170,19 +177,26 @@ public final class Control {
         return consumer.metrics().uncapturedColumns();
     }
 
-    /** Copies a table again, between markers, while the others stream on. */
-    @ManagedOperation(description = "Copies a table again, between markers")
+    /**
+     * Copies a table again, between a SNAPSHOT_BEGIN and a SNAPSHOT_END marker. The consumer keeps delivering the
+     * changes of the other tables.
+     */
+    @ManagedOperation(description = "Copies a table again, between snapshot markers")
     public void snapshotAgain(String table) {
         run("snapshotAgain", table, () -> OperatorCommand.snapshotAgain(Names.oneTable("snapshotAgain", table)));
     }
 
     /**
-     * The envelope of the change that the consumer is stuck on, as JSON with the row's values; for a group, an array of them.
-     * It is an operation, so that no collector of JMX attributes copies it.
+     * Returns the JSON envelope of the change that the consumer is stuck on, with the row's values. For a group, the
+     * result is an array of envelopes.
      *
-     * @return null if it is not stuck
+     * <p>In JMX this method is an operation, so that tools which collect attributes do not copy the row's values.
+     *
+     * @return the JSON text, or null if the consumer is not stuck
      */
-    @ManagedOperation(description = "The JSON envelope of the change that it is stuck on, with the row's values")
+    @ManagedOperation(
+            description =
+                    "Returns the JSON envelope of the change that the consumer is stuck on, with the row's" + " values")
     public @Nullable String stuckChange() {
         return consumer.engine()
                 .map(ChangeEngine::stuckBatch)
@@ -196,12 +210,12 @@ public final class Control {
     }
 
     /**
-     * Drops the change that the consumer is stuck on. It takes the id, so that it cannot drop another by accident.
+     * Drops the change that the consumer is stuck on. You must give the change's event id, so that you cannot drop
+     * another change by accident.
      *
-     * @return the change's envelope, as JSON
+     * @return the JSON envelope of the dropped change
      */
-    @ManagedOperation(
-            description = "Drops the change that it is stuck on, given its event id, and returns its envelope")
+    @ManagedOperation(description = "Drops the stuck change that has this event id, and returns the change's envelope")
     public String skipChange(String eventId) {
         AtomicReference<String> envelope = new AtomicReference<>("");
         run(
@@ -211,16 +225,26 @@ public final class Control {
         return Objects.requireNonNull(envelope.get());
     }
 
-    /** Gets past the gap that has stopped the consumer, as onGap would: by "snapshot" or by "skip". */
-    @ManagedOperation(description = "Gets past the present gap, by snapshot or by skip")
+    /**
+     * Lets the consumer continue after the gap that has stopped it.
+     *
+     * @param how "snapshot" to copy the affected tables again, or "skip" to continue without the lost changes
+     */
+    @ManagedOperation(description = "Lets the consumer continue after a gap. The argument is snapshot or skip")
     public void passGap(String how) {
         GapPolicy[] policies = {GapPolicy.SNAPSHOT, GapPolicy.SKIP};
         run("passGap", how, () -> OperatorCommand.passGap(OptionValues.choice("passGap", how, policies)));
     }
 
-    /** Goes on from any point that startFrom takes, forward or back, under a new epoch. */
+    /**
+     * Moves the consumer forward or back. The event ids get a new epoch, so a sink does not take repeated changes for
+     * duplicates.
+     *
+     * @param point any value that the option {@code startFrom} takes
+     */
     @ManagedOperation(
-            description = "Goes on from an event id, an LSN, an instant, or anything else that startFrom takes")
+            description = "Moves the consumer to an event id, an LSN, an instant, or any other value that startFrom"
+                    + " takes")
     public void moveTo(String point) {
         run("moveTo", point, () -> OperatorCommand.moveTo(strategy.anyStartPoint(point)));
     }

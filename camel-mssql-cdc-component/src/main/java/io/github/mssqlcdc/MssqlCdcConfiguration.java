@@ -16,7 +16,10 @@ import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
 import org.jspecify.annotations.Nullable;
 
-/** The options that can be set on an endpoint, and on the component for all its endpoints. */
+/**
+ * The options of an mssql-cdc endpoint. On the component, they are the defaults of all endpoints. The manual describes
+ * each option in docs/options.md.
+ */
 @UriParams
 public final class MssqlCdcConfiguration implements Cloneable {
     static final int DEFAULT_PAGE = 5000;

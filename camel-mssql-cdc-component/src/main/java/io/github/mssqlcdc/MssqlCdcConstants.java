@@ -3,7 +3,7 @@ package io.github.mssqlcdc;
 import org.apache.camel.Exchange;
 import org.apache.camel.spi.Metadata;
 
-/** The names of the headers. */
+/** The names of the headers that the consumer sets. The manual describes each header in docs/options.md. */
 public final class MssqlCdcConstants {
     @Metadata(
             label = "consumer",

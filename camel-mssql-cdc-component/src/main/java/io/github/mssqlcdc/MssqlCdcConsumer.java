@@ -64,10 +64,13 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
     }
 
     /**
-     * How the present run of a job ends. It completes once the route has stopped: normally if stopAt was reached and saved,
-     * and exceptionally after a gap, a lasting outage, or a stop that came first.
+     * Returns a future that completes when the route has stopped.
      *
-     * @return the end of the run, or of the first one if none has started yet
+     * <p>The future completes normally if the consumer has reached {@code stopAt} and saved its checkpoint. It
+     * completes exceptionally after a gap or a lasting outage. It also completes exceptionally if the route is stopped
+     * before it reaches {@code stopAt}.
+     *
+     * @return the future of the current run, or of the first run if the consumer has not started yet
      */
     public CompletableFuture<Void> ended() {
         return jobStopper.ended();
@@ -222,7 +225,10 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         }
     }
 
-    /** Camel lets an Error through, which would end the polls of a scheduler that the endpoint names. */
+    /**
+     * Polls once, and also catches an Error. Camel would let the Error through, which would end the polls of a custom
+     * scheduler.
+     */
     @Override
     public void run() {
         try {
@@ -303,7 +309,10 @@ public final class MssqlCdcConsumer extends ScheduledPollConsumer implements Shu
         }
     }
 
-    /** A graceful shutdown waits for what is in flight, and for what that has overtaken. The rest is left for the next start. */
+    /**
+     * Counts the Exchanges that a graceful shutdown waits for. These are the Exchanges in the route, and the earlier
+     * changes that they have overtaken. All other changes are left for the next start.
+     */
     @Override
     public int getPendingExchangesSize() {
         ChangeEngine running = engine;

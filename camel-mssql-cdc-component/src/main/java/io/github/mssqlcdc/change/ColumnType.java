@@ -1,12 +1,13 @@
 package io.github.mssqlcdc.change;
 
 /**
- * A column's SQL Server type, in parts.
+ * The SQL Server type of a column.
  *
  * @param name the base type, such as {@code nvarchar}
- * @param length the most characters or bytes; {@link #MAX} for a (max) type, and 0 for a type that has no length
- * @param precision the digits of a decimal; otherwise 0
- * @param scale the digits after the point, of a decimal or of a time's seconds; otherwise 0
+ * @param length the maximum number of characters or bytes. It is {@link #MAX} for a (max) type, and 0 for a type
+ *     without a length
+ * @param precision the number of digits of a decimal, or 0 for other types
+ * @param scale the number of digits after the point in a decimal or in a time's seconds, or 0 for other types
  */
 public record ColumnType(String name, int length, int precision, int scale) {
     public static final int MAX = -1;

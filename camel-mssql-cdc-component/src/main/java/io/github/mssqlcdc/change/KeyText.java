@@ -8,7 +8,8 @@ import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Folds the text of a key, because a collation holds several spellings equal. All such rules of this project stand here. */
+/** Gives different spellings of a key the same text, because a collation can treat them as equal. */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's hidden tag.
 public final class KeyText {
     private static final Pattern OFFSET_TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:.]{5,18}(Z|[+-]\\d\\d:\\d\\d)");
@@ -28,11 +29,13 @@ public final class KeyText {
     private KeyText() {}
 
     /**
-     * For a message group or a partition that must get all spellings of one row's key. It drops case, accents, width and trailing spaces,
-     * and writes a datetimeoffset in UTC. Different keys may share a result.
+     * Returns the same text for all spellings of a key value. Use the result for a message group or a partition.
+     *
+     * <p>The method removes differences of case, accents, width and trailing spaces, and writes a datetimeoffset in
+     * UTC. Different keys may have the same result.
      *
      * @param text a value of a key column
-     * @return what it shares with the values that SQL Server may hold equal to it
+     * @return the same text for all values that SQL Server may treat as equal to this value
      */
     public static String fold(String text) {
         if (OFFSET_TIME.matcher(text).matches()) {
@@ -55,12 +58,13 @@ public final class KeyText {
     }
 
     /**
-     * Internal. Folds only what a collation is sure to hold equal, for a replica, where two rows must never become one. Replicas store
-     * hashes of the result.
+     * Folds only what a collation is sure to hold equal, for a replica, where two rows must never become one. Replicas
+     * store hashes of the result.
      *
      * @param text a value of a key column
      * @param collation the column's collation
      * @return what it shares only with values that the collation holds equal to it
+     * @hidden
      */
     public static String foldExactly(String text, String collation) {
         String name = collation.toUpperCase(Locale.ROOT);
@@ -82,10 +86,11 @@ public final class KeyText {
     }
 
     /**
-     * Internal. Drops the trailing spaces, which SQL Server ignores under every collation.
+     * Drops the trailing spaces, which SQL Server ignores under every collation.
      *
      * @param text any text
      * @return the text up to its last character that is no space
+     * @hidden
      */
     public static String withoutPadding(String text) {
         int end = text.length();
@@ -96,10 +101,11 @@ public final class KeyText {
     }
 
     /**
-     * Internal. Hashes only what no collation ignores, for lanes, where two spellings of a key must never overtake each other.
+     * Hashes only what no collation ignores, for lanes, where two spellings of a key must never overtake each other.
      *
      * @param text a value of a key column
      * @return empty if the text has a character that some collation may hold equal to a hashed character
+     * @hidden
      */
     public static OptionalInt hash(String text) {
         String decomposed = Normalizer.normalize(text, Normalizer.Form.NFD);

@@ -1,6 +1,6 @@
 package io.github.mssqlcdc.change;
 
-/** What happened to a row. The name is the value of the operation header. */
+/** What happened to a row. The constant's name is the value of the header {@code CamelMssqlCdcOperation}. */
 public enum Operation {
     INSERT,
     UPDATE,
@@ -11,12 +11,14 @@ public enum Operation {
     SNAPSHOT_BEGIN,
     SNAPSHOT_END;
 
-    /** Whether the event's row is the image from before the change. */
+    /** Returns whether the delivered row holds the values from before the change. */
     public boolean showsOldRow() {
         return this == DELETE || this == UPDATE_BEFORE;
     }
 
-    /** Whether the event is about a whole table, and has an empty row. */
+    /**
+     * Returns whether the operation marks the beginning or the end of a table's snapshot. A marker has an empty row.
+     */
     public boolean isMarker() {
         return this == SNAPSHOT_BEGIN || this == SNAPSHOT_END;
     }

@@ -3,39 +3,42 @@ package io.github.mssqlcdc.change;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a database's stream of changes. Each method of capture has its own kind, and only those of one kind can be
- * compared. {@code toString()} is the text in event ids and checkpoints: it has a fixed width, and sorts as positions do.
+ * A place in a database's stream of changes. Each capture method has its own kind of position, and only positions of
+ * the same kind can be compared.
+ *
+ * <p>{@code toString()} returns the text that event ids and checkpoints contain. The text has a fixed width, and sorts
+ * in the same order as the positions.
  */
 public interface Position extends Comparable<Position> {
-    /** After every change of this position's commit. */
+    /** Returns the position after all changes of this position's commit. */
     Position endOfCommit();
 
-    /** Before every change of this position's commit, which is the end of the one before. */
+    /** Returns the position before all changes of this position's commit. The previous commit ends there. */
     Position beforeCommit();
 
     boolean endsCommit();
 
     boolean isInCommitOf(Position other);
 
-    /** Its commit, for people: such as "LSN 0000002d000005880003" or "version 7". */
+    /** Describes the commit for a person, such as "LSN 0000002d000005880003" or "version 7". */
     String describe();
 
-    /** What a snapshot row shows as its position, if it is read when the stream is here. */
+    /** Returns the position that a snapshot row gets if the row is read while the stream is at this position. */
     default Position forSnapshot() {
         return this;
     }
 
-    /** The commit's LSN, if the method of capture has LSNs. */
+    /** Returns the commit's LSN, or null if the capture method has no LSNs. */
     default @Nullable String lsn() {
         return null;
     }
 
-    /** The sequence value in the transaction, if the method of capture has those. */
+    /** Returns the change's sequence value in its transaction, or null if the capture method has no sequence values. */
     default @Nullable String seqVal() {
         return null;
     }
 
-    /** The commit's version, if the method of capture has versions. */
+    /** Returns the commit's version, or null if the capture method has no versions. */
     default @Nullable Long version() {
         return null;
     }

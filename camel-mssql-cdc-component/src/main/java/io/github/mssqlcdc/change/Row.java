@@ -18,9 +18,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row, as column names and values in the table's order. It can be changed like any map. Camel converts it to JSON
- * wherever text or bytes are needed.
+ * A row, as a map from column names to values, in the order of the table's columns. You can change the row like any
+ * other map. Camel converts the row to JSON wherever text or bytes are needed.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's hidden tag.
 public final class Row extends AbstractMap<String, @Nullable Object> implements Serializable, JsonSerializable {
     private static final long serialVersionUID = 1L;
 
@@ -29,7 +30,11 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
     private final transient @Nullable Object[] values;
     private transient volatile @Nullable Map<String, @Nullable Object> copy;
 
-    /** The names of a kind of row, and where in an array their values are. */
+    /**
+     * The names of a kind of row, and where in an array their values are.
+     *
+     * @hidden
+     */
     public static final class Layout {
         private final String[] names;
         private final int[] indexes;
@@ -61,12 +66,20 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
         this.values = values;
     }
 
-    /** Identical for all rows that were made of one change. */
+    /**
+     * Identical for all rows that were made of one change.
+     *
+     * @hidden
+     */
     public Object origin() {
         return values;
     }
 
-    /** Whether it is sure to hold just what these values say. False once a route may have changed it. */
+    /**
+     * Whether it is sure to hold just what these values say. False once a route may have changed it.
+     *
+     * @hidden
+     */
     @SuppressWarnings("ReferenceEquality") // The array is the row's identity.
     public boolean isStill(@Nullable Object[] original) {
         return copy == null && values == original;
@@ -112,7 +125,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
         return map().entrySet();
     }
 
-    /** So that Jackson writes it as Camel's conversion does, whatever modules it has. */
+    /** Makes Jackson write the same JSON as Camel's conversion, whichever modules Jackson has. */
     @Override
     public void serialize(JsonGenerator json, SerializerProvider serializers) throws IOException {
         JsonValues.write(json, this, other -> serializers.defaultSerializeValue(other, json));

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 public record TableName(String schema, String name) {
     private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
-    /** An identifier in T-SQL's brackets, where no character can end it early. */
+    /** Puts an identifier in T-SQL's square brackets, and escapes any closing bracket in the identifier. */
     public static String quote(String identifier) {
         return "[" + identifier.replace("]", "]]") + "]";
     }
@@ -15,7 +15,7 @@ public record TableName(String schema, String name) {
         return quote(schema) + "." + quote(name);
     }
 
-    /** As a person would type it into the URI: in brackets only where needed. */
+    /** Returns the name as you would write it in the URI, with square brackets only where they are needed. */
     @Override
     public String toString() {
         return readable(schema) + "." + readable(name);

@@ -7,11 +7,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table as it is delivered now: its name, and its columns with their types. A row travels as an array of values in the order of
- * {@link #columns()}. A change of name or shape makes a new object, so identity tells whether rows are still current.
+ * Describes a table as the consumer delivers it: the table's name, its columns and their types.
+ *
+ * <p>A row's array of values is in the order of {@link #columns()}. When the table's name or columns change, the
+ * consumer makes a new TableSchema. So two rows with the same TableSchema object have the same shape.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's hidden tag.
 public final class TableSchema {
-    /** Stands in a row's array for a value that the server does not supply. */
+    /** The placeholder in a row's array for a value that the server does not supply. */
     public static final Object ABSENT = Absent.VALUE;
 
     // An enum, so that it is still itself after a spool.
@@ -44,6 +47,7 @@ public final class TableSchema {
      *
      * @param ordinal its bit in an update mask, from 1
      * @param id its column id in the source table, which survives a rename; 0 if the table has lost the column
+     * @hidden
      */
     public record Field(
             Column column, ColumnType type, @Nullable String collation, int ordinal, int id) {}
@@ -51,8 +55,9 @@ public final class TableSchema {
     /**
      * Makes the schema of a table.
      *
-     * @param key the indexes of the key's columns; empty for a keyless table
-     * @param partition likewise of the columns that the endpoint partitions by
+     * @param key the indexes of the key columns. The array is empty for a table without a key
+     * @param partition the indexes of the columns that the endpoint partitions by
+     * @hidden
      */
     public TableSchema(
             String database,
@@ -90,17 +95,21 @@ public final class TableSchema {
         return table;
     }
 
-    /** The table's object id, which survives a rename. */
+    /** Returns the table's object id, which stays the same when the table is renamed. */
     public int objectId() {
         return objectId;
     }
 
-    /** Null for a method of capture that has no named instances. */
+    /** Returns the name of the capture instance, or null if the capture method has no capture instances. */
     public @Nullable String captureInstance() {
         return captureInstance;
     }
 
-    /** Whether a key can change its case or its trailing spaces, and the change come without the old spelling. */
+    /**
+     * Whether a key can change its case or its trailing spaces, and the change come without the old spelling.
+     *
+     * @hidden
+     */
     public boolean respellsUnseen() {
         return respellsUnseen;
     }
@@ -109,32 +118,44 @@ public final class TableSchema {
         return columns;
     }
 
-    /** In the order of {@link #columns()}. */
+    /** Returns the types of the columns, in the order of {@link #columns()}. */
     public List<ColumnType> types() {
         return types;
     }
 
-    /** In the order of {@link #columns()}. */
+    /**
+     * Returns the details of the columns, in the order of {@link #columns()}.
+     *
+     * @hidden
+     */
     public List<Field> fields() {
         return fields;
     }
 
-    /** The source table's other columns. */
+    /**
+     * The source table's other columns.
+     *
+     * @hidden
+     */
     public List<OmittedColumn> omitted() {
         return omitted;
     }
 
-    /** Where the key's columns are among the others; empty for a table without a key. */
+    /** Returns the indexes of the key columns in {@link #columns()}. The array is empty for a table without a key. */
     public int[] keyIndexes() {
         return key.clone();
     }
 
-    /** Likewise of the columns that the endpoint partitions by. */
+    /** Returns the indexes of the {@code partitionBy} columns in {@link #columns()}. */
     public int[] partitionIndexes() {
         return partition.clone();
     }
 
-    /** A new row in which no value is supplied. */
+    /**
+     * A new row in which no value is supplied.
+     *
+     * @hidden
+     */
     public @Nullable Object[] absentRow() {
         return Collections.nCopies(names.length, ABSENT).toArray();
     }
@@ -153,7 +174,11 @@ public final class TableSchema {
         return partitionLayout.isEmpty() ? null : partitionLayout.of(values);
     }
 
-    /** Roughly the heap that a row takes. */
+    /**
+     * Roughly the heap that a row takes.
+     *
+     * @hidden
+     */
     public static long weigh(@Nullable Object[] values) {
         long bytes = ROW_BYTES + (long) VALUE_BYTES * values.length;
         for (Object value : values) {
@@ -166,7 +191,11 @@ public final class TableSchema {
         return bytes;
     }
 
-    /** Whether two rows have exactly the same key. */
+    /**
+     * Whether two rows have exactly the same key.
+     *
+     * @hidden
+     */
     public boolean sameKey(@Nullable Object[] one, @Nullable Object[] other) {
         for (int i : key) {
             if (!Objects.deepEquals(one[i], other[i])) {
@@ -176,7 +205,11 @@ public final class TableSchema {
         return true;
     }
 
-    /** The mask is one big-endian number, and may have a spare leading byte. */
+    /**
+     * The mask is one big-endian number, and may have a spare leading byte.
+     *
+     * @hidden
+     */
     public boolean changed(byte[] mask, int column) {
         int bit = ordinals[column] - 1;
         int at = mask.length - 1 - bit / 8;

@@ -1,8 +1,11 @@
 package io.github.mssqlcdc.change;
 
-/** How one way of using the component spells the options and operations that a {@link Wording} names. */
+/**
+ * Spells the options and operations that a {@link Wording} names. For example, a URI has {@code onGap=skip} where the
+ * command line has {@code --on-gap skip}.
+ */
 public interface Terms {
-    /** As in an endpoint's URI, and in JMX. */
+    /** Spells options as in an endpoint's URI, and operations as in JMX. */
     Terms URI = new Terms() {
         @Override
         public String option(String name) {
@@ -20,12 +23,12 @@ public interface Terms {
         }
     };
 
-    /** An option, given by its name in the URI, such as excludeColumns. */
+    /** Spells an option. The argument is the option's name in the URI, such as excludeColumns. */
     String option(String name);
 
-    /** An option with a value, such as onGap and snapshot. */
+    /** Spells an option with its value, such as the option onGap with the value snapshot. */
     String setting(String name, String value);
 
-    /** An operation, given by its name in JMX, such as snapshotAgain. */
+    /** Spells an operation. The argument is the operation's name in JMX, such as snapshotAgain. */
     String operation(String name);
 }

@@ -15,13 +15,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cause and its remedy, in words for a person. The options and operations that the words name are kept apart from all other text, so that
- * a URI and a command line can each spell them in their own {@link Terms}.
+ * A message for a person, which gives a cause and its remedy. The names of options and operations are kept separate
+ * from the other text. A URI and the command line can then spell these names in their own {@link Terms}.
  *
- * @param parts in the order in which they are read
+ * @param parts the pieces of the message, in reading order
  */
 public record Wording(List<Part> parts) implements Serializable {
-    /** No words. */
+    /** The empty message. */
     public static final Wording EMPTY = new Wording(List.of());
 
     private static final Pattern TERM = Pattern.compile("%s|\\{([^}]*)}");
@@ -66,7 +66,7 @@ public record Wording(List<Part> parts) implements Serializable {
         parts = List.copyOf(parts);
     }
 
-    /** Text that is shown as it is. */
+    /** Makes a message whose text is shown unchanged. */
     public static Wording plain(String text) {
         return new Wording(List.of(new Words(text)));
     }
@@ -107,21 +107,27 @@ public record Wording(List<Part> parts) implements Serializable {
         return new Option(fill.apply(sides[0]), sides.length == 1 ? null : fill.apply(sides[1]));
     }
 
-    /** The message of an exception, with its terms if the exception is the component's own. */
+    /**
+     * Returns the message of an exception. If the exception comes from this component, the names of options stay
+     * separate from the other text.
+     */
     public static Wording messageOf(Throwable failure) {
         return failure instanceof ExplainedException explained
                 ? explained.wording()
                 : plain(String.valueOf(failure.getMessage()));
     }
 
-    /** The items one after the other, with a separator between each two. */
+    /** Joins the items, with a separator between them. */
     public static Wording join(String separator, Collection<Wording> items) {
         return items.stream()
                 .reduce((all, item) -> of("%s%s%s", all, separator, item))
                 .orElse(EMPTY);
     }
 
-    /** The first few items, each on a line that starts with a dash, and how many more there are. */
+    /**
+     * Lists the first few items, each on a line that starts with a dash. The list ends with the number of remaining
+     * items.
+     */
     public static Wording list(Collection<Wording> items) {
         return of("\n- %s", join("\n- ", Texts.firstFew(items, Wording::plain)));
     }

@@ -7,17 +7,19 @@ import org.apache.camel.support.service.ServiceSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An idempotent repository in a file that survives a crash at any moment: each write goes to a new file, which is forced
- * to disk and then moved into place. While it is started, no other process can use the file.
+ * An idempotent repository in a file that survives a crash at any moment.
+ *
+ * <p>Each write goes to a new file, which is forced to disk and then moved into place. While the repository is
+ * started, no other process can use the file.
  */
 public final class FileCheckpointRepository extends ServiceSupport implements RecordRepository {
     private final Path file;
     private volatile @Nullable KeyFile keys;
 
     /**
-     * Makes a repository. Missing directories are created when it starts.
+     * Makes a repository. The repository creates any missing directories when it starts.
      *
-     * @param file where it is kept; its directory also gets a lock file and a temporary one
+     * @param file the repository's file. The same directory also gets a lock file and a temporary file
      */
     public FileCheckpointRepository(Path file) {
         this.file = file;

@@ -1,17 +1,17 @@
 package io.github.mssqlcdc.format;
 
-/** What an Exchange's body is. */
+/** The values of the option {@code bodyFormat}, which sets the format of an Exchange's body. */
 public enum BodyFormat {
-    /** The row; for a group, a list of envelopes. */
+    /** The body is the row as a Map. The body of a group is a list of envelopes. */
     MAP,
-    /** The envelope, or an array of them, as text. */
+    /** The body is the envelope as JSON text. The body of a group is a JSON array of envelopes. */
     JSON,
-    /** Debezium's value, as its JsonConverter writes it with schemas off. */
+    /** The body is the value of Debezium's record, as JsonConverter writes it without a schema. */
     DEBEZIUM,
-    /** Likewise, with schemas on. */
+    /** The body is the value of Debezium's record, as JsonConverter writes it with its schema. */
     DEBEZIUM_WITH_SCHEMA;
 
-    /** Whether it is one of Debezium's. */
+    /** Returns whether this format is one of the two Debezium formats. */
     public boolean isDebezium() {
         return this == DEBEZIUM || this == DEBEZIUM_WITH_SCHEMA;
     }

@@ -2,8 +2,8 @@ package io.github.mssqlcdc.format;
 
 /** How Debezium's format writes decimals and money. */
 public enum DecimalHandlingMode {
-    /** The unscaled value in base64. */
+    /** A decimal is written as its unscaled value in base64. */
     PRECISE,
-    /** Its digits as text. */
+    /** A decimal is written as text. */
     STRING
 }

@@ -5,7 +5,10 @@ import io.github.mssqlcdc.change.Row;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The body of a group: its envelopes, in order. Camel converts it to a JSON array wherever text or bytes are needed. */
+/**
+ * The body of an Exchange that holds several changes, as a list of their envelopes in order. Wherever text or bytes
+ * are needed, Camel converts the group to a JSON array.
+ */
 public final class Group extends ArrayList<Row> {
     private static final long serialVersionUID = 1L;
 
@@ -17,7 +20,10 @@ public final class Group extends ArrayList<Row> {
         changes.forEach(change -> add(Envelope.of(change)));
     }
 
-    /** The changes that it was made of, in the same order. Each has its table's schema, with the columns' types. */
+    /**
+     * Returns the group's changes, in the same order as the envelopes. Each change has its table's schema, with the
+     * types of the columns.
+     */
     public List<Change> changes() {
         return changes;
     }

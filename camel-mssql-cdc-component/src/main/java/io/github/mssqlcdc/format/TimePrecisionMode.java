@@ -2,10 +2,13 @@ package io.github.mssqlcdc.format;
 
 /** How Debezium's format writes dates and times. */
 public enum TimePrecisionMode {
-    /** As a number, in the unit that the column's precision needs. */
+    /** A date or a time is a number. The unit depends on the column's precision. */
     ADAPTIVE,
-    /** As Debezium's ISO text, which ends in Z also where the column has no zone. */
+    /** A date or a time is Debezium's ISO text. The text ends in Z even if the column has no time zone. */
     ISOSTRING,
-    /** As ISO text without that Z, and a datetimeoffset in UTC. Flink reads these. */
+    /**
+     * A date or a time is ISO text in the form that Flink reads. A column without a time zone gets no Z, and a
+     * datetimeoffset is in UTC.
+     */
     ISO_LOCAL
 }

@@ -10,15 +10,17 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * What an operator may see of a checkpoint. It has no key of a row.
+ * The parts of a checkpoint that an operator may see. The summary holds no key of a row.
  *
- * @param captureMethod as the option spells it
- * @param position the commit that has been reached, such as {@code LSN 0000002d000005880003}
- * @param eventId what the last finished change has or would have as its id. {@code moveTo} takes it, to come back here
- * @param tables those that are read
- * @param pendingSnapshots those that are still to be copied
- * @param snapshotRows how many rows the snapshot that is under way has delivered
+ * @param database the name of the source database
+ * @param captureMethod the capture method, spelled as in the option
+ * @param position the commit that the consumer has reached, such as {@code LSN 0000002d000005880003}
+ * @param eventId the checkpoint's position as an event id. Give this id to {@code moveTo} to return to the position
+ * @param tables the tables that the consumer reads
+ * @param pendingSnapshots the tables that are still to be copied
+ * @param snapshotRows the number of rows that the running snapshot has delivered
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's hidden tag.
 public record CheckpointSummary(
         String database,
         String captureMethod,
@@ -27,7 +29,11 @@ public record CheckpointSummary(
         List<String> tables,
         List<String> pendingSnapshots,
         long snapshotRows) {
-    /** Sums up a checkpoint. */
+    /**
+     * Sums up a checkpoint.
+     *
+     * @hidden
+     */
     public static CheckpointSummary of(Checkpoint checkpoint) {
         SnapshotCursor cursor = checkpoint.cursor();
         return new CheckpointSummary(
@@ -47,7 +53,7 @@ public record CheckpointSummary(
                 .toList();
     }
 
-    /** Its fields by name, for JMX and JSON. */
+    /** Returns the summary's fields by name, for JMX and JSON. */
     public Map<String, Object> toMap() {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("database", database);

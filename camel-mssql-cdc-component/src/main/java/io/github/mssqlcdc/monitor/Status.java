@@ -9,17 +9,18 @@ import org.jspecify.annotations.Nullable;
  * What a consumer is doing, and why.
  *
  * @param activity the kind of status
- * @param wording why, for people; it never holds a password or a row's value
- * @param since when this activity began
- * @param eventId of the change that it is stuck on; otherwise null
+ * @param wording the reason, in words for a person. The reason never holds a password or a row's value
+ * @param since the time at which this activity began
+ * @param eventId the event id of the change that the consumer is stuck on, or null
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's hidden tag.
 public record Status(
         Activity activity,
         Wording wording,
         Instant since,
         @Nullable String eventId) {
 
-    /** The kinds of status, and whether each is healthy. */
+    /** The kinds of status. Only STREAMING and SNAPSHOTTING are healthy. */
     public enum Activity {
         STARTING(false),
         STREAMING(true),
@@ -45,16 +46,25 @@ public record Status(
         }
     }
 
+    /**
+     * Only the component itself uses this member.
+     *
+     * @hidden
+     */
     public static Status of(Activity activity, String reason) {
         return new Status(activity, Wording.plain(reason), Instant.now(), null);
     }
 
-    /** Why, for people, with options spelled as in the URI. */
+    /** Returns the reason in words for a person, with options spelled as in the URI. */
     public String reason() {
         return wording.toString();
     }
 
-    /** The next status, which keeps this one's start if its activity is the same. */
+    /**
+     * The next status, which keeps this one's start if its activity is the same.
+     *
+     * @hidden
+     */
     public Status then(Activity next, Wording why) {
         return new Status(next, why, next == activity ? since : Instant.now(), null);
     }

@@ -11,18 +11,23 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcUtils;
 
 /**
- * Connects to a DuckDB file, and creates a missing file in the storage format of DuckDB 1.0, which DuckDB 1.1 and later
- * versions open. By itself, DuckDB 2 creates a file that DuckDB 1 refuses. This is not a pool.
+ * A DataSource for a DuckDB file. It does not pool connections.
  *
- * <p>After a fatal error, as on a full disk, DuckDB refuses all work until every connection to the file is closed. A pool
- * never closes all of them at once, so this class does.
+ * <p>If the file is missing, this class creates the file in the storage format of DuckDB 1.0. DuckDB 1.1 and later
+ * versions can open such a file. Without this class, DuckDB 2 creates a file that DuckDB 1 cannot open.
+ *
+ * <p>After a fatal error, such as a full disk, DuckDB refuses all work until every connection to the file is closed.
+ * This class then closes all the connections, which a pool would not do.
  */
 public final class DuckDbDataSource extends DriverManagerDataSource {
     private static final String PREFIX = "jdbc:duckdb:";
 
     private final List<Connection> opened = new ArrayList<>();
 
-    /** Takes a URL such as {@code jdbc:duckdb:shop.duckdb}. A {@code storage_compatibility_version} in it counts. */
+    /**
+     * Makes a DataSource for a URL such as {@code jdbc:duckdb:shop.duckdb}. If the URL sets {@code
+     * storage_compatibility_version}, a new file gets that format.
+     */
     public DuckDbDataSource(String jdbcUrl) {
         super(jdbcUrl);
     }

@@ -3,10 +3,12 @@ package io.github.mssqlcdc.replica;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something about a table or a column that a {@link Verification}'s counts do not show.
+ * A fact about a table or a column that the counts of a {@link Verification} do not show.
  *
- * @param table its name in the source. A table that only the replica has goes by its name in the replica
- * @param column likewise; null if the remark is about the table
+ * @param reason what the remark says
+ * @param table the table's name in the source. If only the replica has the table, this is the name in the replica
+ * @param column the column's name in the source, or in the replica if only the replica has the column. It is null if
+ *     the remark is about the whole table
  */
 public record Remark(Reason reason, String table, @Nullable String column) {
     /** The lists of a verification. */
@@ -23,7 +25,7 @@ public record Remark(Reason reason, String table, @Nullable String column) {
         NOT_CAPTURED(Topic.NOT_COMPARED, "not captured"),
         COMPUTED(Topic.NOT_COMPARED, "computed, and so not captured"),
         MASKED(Topic.NOT_COMPARED, "masked for the login"),
-        /** For example, the table has no key. The table's note has the cause. */
+        /** The table could not be compared, for example because it has no key. The table's note gives the cause. */
         NOT_COMPARABLE(Topic.NOT_COMPARED, "could not be compared"),
         HIDDEN_ROWS(Topic.NOT_COMPARED, "rows that may be hidden from the login"),
         HISTORY(Topic.NOT_COMPARED, "the history"),
@@ -53,7 +55,7 @@ public record Remark(Reason reason, String table, @Nullable String column) {
             this.description = description;
         }
 
-        /** A few words for a person. */
+        /** Returns the reason in a few words for a person. */
         public String description() {
             return description;
         }

@@ -4,7 +4,7 @@ import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
 import org.jspecify.annotations.Nullable;
 
-/** The options of a replica. */
+/** The options of an mssql-cdc-replica endpoint. The manual describes each option in docs/replica.md. */
 @UriParams
 public class ReplicaConfiguration {
     @UriParam(

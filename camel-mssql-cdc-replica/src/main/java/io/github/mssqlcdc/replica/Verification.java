@@ -5,34 +5,35 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a replica compares with its source.
+ * The result of comparing a replica with its source.
  *
- * @param tables in the order of the source's catalog
+ * @param tables the result for each table, in the order of the source's catalog
  * @param notCompared the tables, columns and rows that were left out
- * @param rounded the columns that were compared only as exactly as the replica holds their values
+ * @param rounded the columns whose values the replica cannot hold exactly. These columns were compared after rounding
  * @param unfinished the tables and columns that the replica has not created, copied or renamed yet
  */
 public record Verification(
         List<Table> tables, List<Remark> notCompared, List<Remark> rounded, List<Remark> unfinished) {
     /** What can be wrong with a row. */
     public enum Kind {
-        /** The source has it, and the replica has not. */
+        /** The row is in the source, but not in the replica. */
         MISSING,
-        /** The replica has it, and the source has not. */
+        /** The row is in the replica, but not in the source. */
         EXTRA,
-        /** Both have it, with different values. */
+        /** The row has different values in the source and in the replica. */
         DIFFERING,
-        /** It is not equal, but a change or a snapshot that would fix it may still be on its way. */
+        /** The row is not equal yet, but a change or a snapshot may still correct the row. */
         UNDECIDED
     }
 
     /**
      * A row that is not equal.
      *
-     * @param key its key's columns, with their values as the replica prints them
+     * @param kind what is wrong with the row
+     * @param key the row's key columns, with their values as the replica prints them
      */
     public record Example(Kind kind, Map<String, String> key) {
-        /** Says nothing of the key, which is a row's value. */
+        /** Returns only the kind, so that the values of a key do not reach a log. */
         @Override
         public String toString() {
             return kind.name();
@@ -42,9 +43,10 @@ public record Verification(
     /**
      * The result for one table.
      *
-     * @param rows how many the source had
-     * @param examples the first ten of each kind
-     * @param note what keeps the table from being equal, apart from the rows that are proven wrong; otherwise null
+     * @param rows the number of rows that the source table had
+     * @param examples the first ten rows of each {@link Kind}
+     * @param note the reason why the table is not equal, apart from its wrong rows. The note is null if there is no
+     *     such reason
      */
     public record Table(
             String name,
@@ -55,28 +57,28 @@ public record Verification(
             long undecided,
             List<Example> examples,
             @Nullable String note) {
-        /** Whether some row is proven wrong. */
+        /** Returns whether at least one row is proven wrong. */
         public boolean differs() {
             return missing + extra + differing > 0;
         }
 
-        /** Whether all that was compared is proven right, and the table has no note. */
+        /** Returns whether everything that was compared is proven equal, and the table has no note. */
         public boolean isEqual() {
             return !differs() && undecided == 0 && note == null;
         }
     }
 
-    /** Whether some row is proven wrong. */
+    /** Returns whether at least one row is proven wrong. */
     public boolean differs() {
         return tables.stream().anyMatch(Table::differs);
     }
 
-    /** Whether each of the {@link #tables()} is equal. That says nothing of what was {@link #notCompared()}. */
+    /** Returns whether all {@link #tables()} are equal. The result does not cover {@link #notCompared()}. */
     public boolean isEqual() {
         return tables.stream().allMatch(Table::isEqual);
     }
 
-    /** Whether nothing was left out, rounded or unfinished. */
+    /** Returns whether nothing was left out, rounded or unfinished. */
     public boolean isComplete() {
         return notCompared.isEmpty() && rounded.isEmpty() && unfinished.isEmpty();
     }

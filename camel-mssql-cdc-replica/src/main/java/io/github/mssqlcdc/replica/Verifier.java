@@ -19,11 +19,11 @@ import java.util.Objects;
 import org.apache.camel.CamelContext;
 
 /**
- * Compares a replica with its source by key, while both are being written.
+ * Compares a replica with its source, row by row. Both databases may be written during the comparison.
  *
- * <p>One pass over each table finds the rows that differ, and those rows are then checked again. A row is equal once the replica has any
- * state that the source has given the row since the pass. A row is wrong once capture has got beyond the pass, and the replica has every
- * change of the row's key.
+ * <p>The verifier first reads each table once, to find the rows that differ. It then checks these rows again. A row
+ * counts as equal when the replica holds any state that the source row has had since the first read. A row counts as
+ * wrong if it still differs when capture has passed the first read, and the replica has every change of the row's key.
  */
 public final class Verifier {
     private final MssqlCdcEndpoint source;
@@ -31,11 +31,13 @@ public final class Verifier {
     private final Clock clock;
 
     /**
-     * Makes a verifier. The context need not have a route, and the source needs no checkpoint.
+     * Makes a verifier from two URIs. The context needs no route, and the source needs no checkpoint.
      *
-     * @param context a started context, with the DataSources
-     * @param sourceUri such as {@code mssql-cdc:dbo.*?dataSource=#shop}, with the route's excludeTables and excludeColumns
-     * @param replicaUri such as {@code mssql-cdc-replica:warehouse}, with the route's schema and databaseColumn
+     * @param context a started context whose registry holds the DataSources
+     * @param sourceUri the source, such as {@code mssql-cdc:dbo.*?dataSource=#shop}. Give the same excludeTables and
+     *     excludeColumns as in the route
+     * @param replicaUri the replica, such as {@code mssql-cdc-replica:warehouse}. Give the same schema and
+     *     databaseColumn as in the route
      */
     public Verifier(CamelContext context, String sourceUri, String replicaUri) {
         this(
@@ -43,7 +45,7 @@ public final class Verifier {
                 context.getEndpoint(replicaUri, MssqlCdcReplicaEndpoint.class));
     }
 
-    /** Makes a verifier of two endpoints, such as those of a route. */
+    /** Makes a verifier from two endpoints, such as the endpoints of a route. */
     public Verifier(MssqlCdcEndpoint source, MssqlCdcReplicaEndpoint replica) {
         this.source = source;
         this.replica = replica;
@@ -51,17 +53,23 @@ public final class Verifier {
                 source.getCamelContext().getRegistry().findSingleByType(Clock.class), Clock.SYSTEM);
     }
 
-    /** Compares, and waits up to six minutes for differing rows to be decided. An idle server may take five to show that capture is done. */
+    /**
+     * Compares the replica with the source, and checks the differing rows again for up to six minutes. An idle server
+     * can take five minutes to show that it has captured everything.
+     */
     public Verification verify() throws InterruptedException {
         return verify(Duration.ofMinutes(6));
     }
 
-    /** Compares, and waits up to this long for differing rows to be decided. */
+    /**
+     * Compares the replica with the source, and checks the differing rows again until the timeout at most. The
+     * remaining rows are reported as undecided.
+     */
     public Verification verify(Duration timeout) throws InterruptedException {
         return verify(timeout, Terms.URI);
     }
 
-    /** Compares in the same way, and spells the options in the result's notes in other terms than the URI's. */
+    /** Compares like {@link #verify(Duration)}, but spells the options in the result's notes in the given terms. */
     public Verification verify(Duration timeout, Terms terms) throws InterruptedException {
         try (SourceAccess access = new SourceAccess(source);
                 TargetReader target = replica.target().read()) {

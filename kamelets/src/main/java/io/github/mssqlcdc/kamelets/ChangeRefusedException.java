@@ -1,10 +1,13 @@
 package io.github.mssqlcdc.kamelets;
 
-/** A failure that sending again will not fix, and so one for a dead letter channel. Others are IOExceptions. */
+/**
+ * Thrown by a sink Kamelet when sending the change again would not help. Such a change belongs in a dead letter
+ * channel. For all other failures, a sink throws an IOException.
+ */
 public final class ChangeRefusedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** Makes one whose message holds no value of a row. */
+    /** Makes the exception. The message must not hold any value of a row. */
     public ChangeRefusedException(String message) {
         super(message);
     }

@@ -48,7 +48,9 @@ public final class CdcDatabase implements BeforeAllCallback, BeforeEachCallback,
         this("cdc_test", Collation.DEFAULT.name());
     }
 
-    /** A database of this collation, whose name is the prefix and a unique suffix. */
+    /**
+     * Makes an extension whose databases have this collation. Each database's name is the prefix and a unique suffix.
+     */
     public CdcDatabase(String namePrefix, String collation) {
         this.namePrefix = namePrefix;
         this.collation = collation;
@@ -95,12 +97,12 @@ public final class CdcDatabase implements BeforeAllCallback, BeforeEachCallback,
         return current().name();
     }
 
-    /** The URL of the database, with credentials. */
+    /** Returns the JDBC URL of the database, with the login and the password. */
     public String jdbcUrl() {
         return current().backend().jdbcUrl();
     }
 
-    /** The driver's own data source, which does not pool. */
+    /** Returns the driver's own DataSource, which does not pool connections. */
     public DataSource dataSource() {
         SQLServerDataSource source = new SQLServerDataSource();
         source.setURL(jdbcUrl());
@@ -113,9 +115,10 @@ public final class CdcDatabase implements BeforeAllCallback, BeforeEachCallback,
     }
 
     /**
-     * Runs a script as SSMS or sqlcmd would, in this database whichever it names. It is in UTF-8, or in UTF-16 with a byte order mark.
+     * Runs a script as SSMS or sqlcmd would. The script runs in this database, even if it names another database. The
+     * file must be in UTF-8, or in UTF-16 with a byte order mark.
      *
-     * @throws IllegalStateException at the first error, with the script's line
+     * @throws IllegalStateException at the first error. The message gives the line of the script
      */
     public void runScript(Path script) {
         runScript(script, StandardCharsets.UTF_8);
@@ -131,7 +134,10 @@ public final class CdcDatabase implements BeforeAllCallback, BeforeEachCallback,
         client().transaction(statements);
     }
 
-    /** Each row by column label, in column order, with dates and times as {@code java.time} values. */
+    /**
+     * Runs a query, and returns each row as a map from column label to value, in column order. Dates and times are
+     * {@code java.time} values.
+     */
     public List<Map<String, Object>> query(String sql) {
         return client().query(sql);
     }
@@ -150,18 +156,23 @@ public final class CdcDatabase implements BeforeAllCallback, BeforeEachCallback,
         }
     }
 
-    /** Returns when everything committed so far is in the change tables and covered by the max LSN. */
+    /** Waits until all committed changes are in the change tables, and the maximum LSN includes them. */
     public void awaitCapture() {
         current().backend().awaitCapture();
     }
 
-    /** The max LSN as 20 lower-case hexadecimal digits; zeros before anything is captured. */
+    /**
+     * Returns the maximum LSN as 20 lower-case hexadecimal digits. The digits are zeros until something is captured.
+     */
     public String maxLsn() {
         Object lsn = query("SELECT sys.fn_cdc_get_max_lsn() AS lsn").get(0).get("lsn");
         return HexFormat.of().formatHex(lsn instanceof byte[] bytes ? bytes : new byte[10]);
     }
 
-    /** The simulator, for faults. On a real server this aborts the test as an unmet assumption. */
+    /**
+     * Returns the simulator, with which a test can cause faults. On a real server, this method aborts the test as an
+     * unmet assumption.
+     */
     public CdcSimulator simulator() {
         return current().backend() instanceof Backend.Simulated simulated
                 ? simulated.simulator()

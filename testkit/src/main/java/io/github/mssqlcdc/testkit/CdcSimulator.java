@@ -20,11 +20,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stand-in for SQL Server with Change Data Capture, to which the real JDBC driver connects. It is
- * driven by T-SQL, as a real server is; the methods here cause what T-SQL cannot.
+ * A simulated SQL Server with Change Data Capture, to which the real JDBC driver connects. You use the simulator
+ * through T-SQL, like a real server. The methods of this class cause what T-SQL cannot cause, such as faults.
  *
- * <p>Of the faults that wait for a statement, each strikes once, and a statement suffers only the
- * oldest that matches it. Fragments are matched with case.
+ * <p>Some faults wait for a statement that contains a fragment of SQL. The match is case-sensitive. Each such fault
+ * happens once. If several faults match a statement, only the oldest fault happens.
  */
 public final class CdcSimulator implements AutoCloseable {
     private final SimulatedHost host;
@@ -57,7 +57,9 @@ public final class CdcSimulator implements AutoCloseable {
         return start("app", Collation.DEFAULT.name());
     }
 
-    /** Starts a server with an empty database of this name and Latin1 collation. */
+    /**
+     * Starts a server with an empty database of this name and collation. The collation must use the Latin1 code page.
+     */
     public static CdcSimulator start(String database, String collation) {
         try {
             if (Collation.named(collation).codePage() != Collation.DEFAULT.codePage()) {
@@ -69,7 +71,10 @@ public final class CdcSimulator implements AutoCloseable {
         }
     }
 
-    /** The URL of the database, with credentials and {@code encrypt=false}. A setting that you append overrides an earlier one. */
+    /**
+     * Returns the JDBC URL of the database, with the login, the password and {@code encrypt=false}. A setting that you
+     * append overrides the same setting earlier in the URL.
+     */
     public String jdbcUrl() {
         return "jdbc:sqlserver://%s:%s;encrypt=false;connectRetryCount=0;user=%s;password=%s;databaseName=%s"
                 .formatted(
@@ -106,12 +111,18 @@ public final class CdcSimulator implements AutoCloseable {
         }
     }
 
-    /** Encrypts the login packet under {@code encrypt=false}, as SQL Server does. Until this call, such a connection has no handshake. */
+    /**
+     * Encrypts the login packet under {@code encrypt=false}, as SQL Server does. Before this call, such a connection
+     * has no TLS handshake.
+     */
     public void encryptLogins() {
         server.encryption().encryptLogins();
     }
 
-    /** The statements received, oldest first. Beyond 100,000, or 16 million characters, the oldest are forgotten. */
+    /**
+     * Returns the received statements, oldest first. The simulator keeps only the latest 100,000 statements, and at
+     * most 16 million characters.
+     */
     public List<Statement> statements() {
         return host.statements();
     }
@@ -120,7 +131,7 @@ public final class CdcSimulator implements AutoCloseable {
         host.clearStatements();
     }
 
-    /** How many connections are inside a transaction. */
+    /** Returns the number of connections that are inside a transaction. */
     public int openTransactions() {
         return server.openTransactions();
     }
@@ -130,12 +141,15 @@ public final class CdcSimulator implements AutoCloseable {
         server.dropConnections();
     }
 
-    /** Makes the present connections go silent for good. New ones work. */
+    /** Makes the open connections stop answering for ever. New connections work. */
     public void stallConnections() {
         server.stallConnections();
     }
 
-    /** Going offline drops the connections, and logins then fail with error 4060. */
+    /**
+     * Takes the database offline, or brings it back. Going offline drops the connections, and logins then fail with
+     * error 4060.
+     */
     public void setOnline(boolean online) {
         host.setOnline(online);
         if (!online) {
@@ -173,21 +187,28 @@ public final class CdcSimulator implements AutoCloseable {
         }
     }
 
-    /** Raises every table's minimum valid version to this one, then deletes the records up to and including it. */
+    /**
+     * Raises every table's minimum valid version to the given version. It then deletes the Change Tracking records up
+     * to and including that version.
+     */
     public void cleanUpChangeTracking(long version) {
         host.database().cleanUpChangeTracking(version);
     }
 
-    /** While lagging, {@code sys.fn_cdc_get_max_lsn()} answers the first LSN of the mapping table. */
+    /**
+     * Simulates a secondary replica that lags. While it lags, {@code sys.fn_cdc_get_max_lsn()} returns the first LSN
+     * of the mapping table.
+     */
     public void lagReplica(boolean lagging) {
         host.database().filters().setLagging(lagging);
     }
 
     /**
-     * Acts as the filter predicate of a security policy: queries of the table see only the rows that meet it. CDC, CHANGETABLE and
-     * sys.partitions ignore it. The catalog shows it to a login with VIEW DEFINITION.
+     * Simulates the filter predicate of a security policy. Queries of the table see only the rows that meet the
+     * predicate. CDC, CHANGETABLE and sys.partitions ignore the predicate. A login with VIEW DEFINITION can see the
+     * policy in the catalog.
      *
-     * @param predicate a T-SQL condition on the table's columns; null drops the policy
+     * @param predicate a T-SQL condition on the table's columns, or null to drop the policy
      */
     public void filterRows(String table, @Nullable String predicate) {
         host.database().filters().setPolicy(table, predicate);
@@ -213,12 +234,15 @@ public final class CdcSimulator implements AutoCloseable {
         host.server().addProcedure(name);
     }
 
-    /** Moves the clock. Past five idle minutes, a running capture job has mapped a new LSN on return. */
+    /**
+     * Moves the server's clock forward. If five idle minutes have then passed, a running capture job maps a new LSN
+     * before this method returns.
+     */
     public void advanceClock(Duration duration) {
         moveClock(() -> host.clock().advance(duration));
     }
 
-    /** Sets the clock, which runs on from there. */
+    /** Sets the server's clock, which keeps running from that time. */
     public void setClock(Instant instant) {
         moveClock(() -> host.clock().runFrom(instant));
     }
@@ -288,7 +312,10 @@ public final class CdcSimulator implements AutoCloseable {
         host.server().setMaxTextReplSize(bytes);
     }
 
-    /** Sets the version, which is 16 (SQL Server 2022) at first. It decides which time zone functions exist. */
+    /**
+     * Sets the server's major version, which decides which time zone functions exist. The default is 16 (SQL Server
+     * 2022).
+     */
     public void setMajorVersion(int majorVersion) {
         host.server().setMajorVersion(majorVersion);
     }
@@ -309,8 +336,9 @@ public final class CdcSimulator implements AutoCloseable {
     }
 
     /**
-     * Keeps the encoded results of queries, up to this many bytes, and sends them again for the same
-     * login, text and parameters until any table changes. Each call empties the cache; zero turns it off.
+     * Caches the encoded results of queries, up to this many bytes. The simulator sends a cached result again for the
+     * same login, text and parameters, until any table changes. Each call empties the cache. A capacity of zero turns
+     * the cache off.
      */
     public void cacheReplies(long capacityBytes) {
         if (capacityBytes < 0) {
@@ -319,7 +347,10 @@ public final class CdcSimulator implements AutoCloseable {
         host.replies().reset(capacityBytes);
     }
 
-    /** Delays each reply by a round trip, and limits what each connection sends. Zero turns either off. */
+    /**
+     * Delays each reply by a round trip, and limits the bytes that each connection sends per second. A value of zero
+     * turns the delay or the limit off.
+     */
     public void setNetwork(Duration roundTrip, long bytesPerSecond) {
         if (roundTrip.isNegative() || bytesPerSecond < 0) {
             throw new IllegalArgumentException("Neither the round trip nor the rate may be negative");
@@ -327,28 +358,28 @@ public final class CdcSimulator implements AutoCloseable {
         server.network().set(roundTrip, bytesPerSecond);
     }
 
-    /** How much it has sent to all clients. */
+    /** Returns the number of bytes that the simulator has sent to all clients. */
     public long sentBytes() {
         return server.network().sentBytes();
     }
 
-    /** How many rows the cache has lacked, so that a query had to run for them. */
+    /** Returns the number of rows that were not in the reply cache, so that a query had to compute them. */
     public long uncachedRows() {
         return host.replies().computedRows();
     }
 
     /**
-     * Runs what the function makes of each statement, for a client whose T-SQL the simulator lacks.
-     * Faults and {@link #statements()} see the text as sent.
+     * Passes each statement through the function, and runs the result. Use this method for a client whose T-SQL the
+     * simulator does not support. Faults and {@link #statements()} see the original text.
      */
     public void rewriteStatements(UnaryOperator<String> rewriter) {
         host.setRewriter(rewriter);
     }
 
     /**
-     * Returns when everything committed so far is in the change tables and covered by the max LSN.
+     * Waits until all committed changes are in the change tables, and the maximum LSN includes them.
      *
-     * @throws IllegalStateException if there is something to capture and the job is stopped
+     * @throws IllegalStateException if there is something to capture and the capture job is stopped
      */
     public void awaitCapture() {
         host.database().captureJob().catchUp();
