@@ -73,5 +73,42 @@
       <version>0.33.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only for the order of the build: the tutorial runs ./demo and ./mssql-cdc. -->
+    <dependency>
+      <groupId>io.github.mssqlcdc</groupId>
+      <artifactId>camel-mssql-cdc-demo</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The tutorial needs the finished jars. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tutorial</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
