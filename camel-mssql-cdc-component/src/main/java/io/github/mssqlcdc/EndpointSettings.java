@@ -106,7 +106,7 @@ record EndpointSettings(
         if (options.isSplitUpdates() || options.isSnapshotMarkers()) {
             throw new SetupException(
                     Wording.of(
-                            "Debezium's format has no half of an update, and no marker. Leave out {splitUpdates} and {snapshotMarkers}."));
+                            "Debezium's format cannot represent a split update or a snapshot marker. Leave out {splitUpdates} and {snapshotMarkers}."));
         }
         return new DebeziumBodies(
                 format == BodyFormat.DEBEZIUM_WITH_SCHEMA,
@@ -142,7 +142,7 @@ record EndpointSettings(
         if (dataSource == null) {
             throw new SetupException(
                     "The endpoint has no connection. Set dataSource=#bean, or jdbcUrl with username and"
-                            + " password. A DataSource is found by itself only when the registry holds exactly one.");
+                            + " password. A DataSource is found automatically only when the registry holds exactly one.");
         }
         return new SourceDatabase(dataSource);
     }

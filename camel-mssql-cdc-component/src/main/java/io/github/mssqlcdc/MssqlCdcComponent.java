@@ -176,8 +176,8 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
     Control control(String routeId) {
         Control control = controls.get(routeId);
         if (control == null) {
-            throw new IllegalStateException("No mssql-cdc consumer runs for route " + routeId + " here. These do: "
-                    + new TreeSet<>(controls.keySet()));
+            throw new IllegalStateException("No mssql-cdc consumer runs for route " + routeId
+                    + " here. These routes have a consumer: " + new TreeSet<>(controls.keySet()));
         }
         return control;
     }
@@ -195,7 +195,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
                         .map(option -> "Unknown option " + name + ". Did you mean " + option + "?"))
                 .orElse(
                         discreet
-                                ? "The URI has an unknown option. It is not shown, because it may be the rest of a password: write one that holds an & as RAW(...)."
+                                ? "The URI has an unknown option. The option is not shown, because it may be the rest of a password. If a password contains an &, write the password as RAW(...)."
                                 : "Unknown option " + name + ". The manual's options page lists them all.");
     }
 
@@ -212,7 +212,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         }
         return type != null && type.isPrimitive()
                 ? "Write a whole number."
-                : "Give it once, and as RAW(...) if it starts with #.";
+                : "Give the option once. If its value starts with #, write the value as RAW(...).";
     }
 
     public MssqlCdcConfiguration getConfiguration() {

@@ -124,14 +124,14 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
 
     @Override
     public Producer createProducer() {
-        throw new UnsupportedOperationException("mssql-cdc only reads. Use it in from(), and camel-sql to write.");
+        throw new UnsupportedOperationException("mssql-cdc only reads. Use it in from(). To write, use camel-sql.");
     }
 
     @Override
     public PollingConsumer createPollingConsumer() {
         throw new UnsupportedOperationException(
                 "mssql-cdc cannot serve pollEnrich or a ConsumerTemplate: they acknowledge"
-                        + " a change before it is processed, and so can lose it. Use it in from().");
+                        + " a change before it is processed, and so can lose the change. Use it in from().");
     }
 
     public String getTables() {

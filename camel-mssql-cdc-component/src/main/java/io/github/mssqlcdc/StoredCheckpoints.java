@@ -122,7 +122,8 @@ public final class StoredCheckpoints {
     private void edit(Operation operation, boolean takeOver) throws InterruptedException {
         Set<String> names = read().keySet();
         if (names.size() > 1) {
-            throw new SetupException(Wording.of("Say which checkpoint it is, with {checkpointName}: %s", names));
+            throw new SetupException(
+                    Wording.of("There are several checkpoints. Choose a checkpoint with {checkpointName}: %s", names));
         }
         options.setCheckpointName(names.iterator().next());
         CheckpointLocation location =

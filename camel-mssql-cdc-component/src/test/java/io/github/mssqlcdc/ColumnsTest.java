@@ -43,7 +43,11 @@ class ColumnsTest extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"id, a part of the key", "lable, no column of the endpoint", "scan.label, no column of the endpoint"})
+    @CsvSource({
+        "id, a part of the key",
+        "lable, not a column of the endpoint",
+        "scan.label, not a column of the endpoint"
+    })
     void refusesAnExclusionThatCannotHold(String column, String message) {
         parcel();
 

@@ -132,7 +132,7 @@ class DebeziumFormatTest extends Scenario {
         "additionalProperties.decimal.handling.mode=string, Use decimalHandlingMode.",
         "offsetStorageFileName=x, checkpointFile",
         "topicPrefix=shop, needs bodyFormat=debezium",
-        "bodyFormat=debezium&snapshotMarkers=true, no marker",
+        "bodyFormat=debezium&snapshotMarkers=true, a snapshot marker",
         "bodyFormat=debezium&topicPrefix=a/b, topicPrefix must",
         "bodyFormat=debezium&timePrecisionMode=connect, 'adaptive, isostring, isoLocal'"
     })

@@ -215,7 +215,7 @@ class LanesTest extends Scenario {
     @CsvSource({
         "concurrency=0, from 1 to 1000",
         "concurrency=2&groupBy=batch, cannot be combined",
-        "partitionBy=nothing, none of the endpoint's tables delivers"
+        "partitionBy=nothing, not a delivered column"
     })
     void refusesWhatCannotWork(String options, String message) {
         parcel();

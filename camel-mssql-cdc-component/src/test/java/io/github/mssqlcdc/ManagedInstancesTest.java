@@ -121,7 +121,7 @@ class ManagedInstancesTest extends Scenario {
                 .allSatisfy(row -> assertThat(row.values()).containsExactly("readers", "by_id", "changes"));
 
         db.execute(FILLED);
-        soon().until(() -> logs.all().contains("has two, and this consumer did not make dbo_parcel."));
+        soon().until(() -> logs.all().contains("has the maximum of two, and this consumer did not make dbo_parcel."));
         insert(3);
         awaitSink("id, label, kg, width");
         assertThat(health().getDetails()).containsEntry("uncapturedColumns", "dbo.parcel.ssn, dbo.parcel.weight");

@@ -117,8 +117,9 @@ class SchemaChangeTest extends Scenario {
                 .extracting(event -> event.header("CaptureInstance"))
                 .containsOnly("dbo_parcel");
         stop();
-        assertThat(refusal("parcel?captureInstances=dbo_parcel, dbo_parcel_v2")).contains("of one table");
-        assertThat(refusal("parcel?captureInstances=other")).contains("none of the instances", "dbo_parcel_v2");
+        assertThat(refusal("parcel?captureInstances=dbo_parcel, dbo_parcel_v2"))
+                .contains("which capture the same table");
+        assertThat(refusal("parcel?captureInstances=other")).contains("not a capture instance of", "dbo_parcel_v2");
     }
 
     @Test

@@ -25,7 +25,7 @@ public record OversizedValue(String column, long bytes) implements Serializable 
     public Wording describe(TableName table) {
         return Wording.of(
                 "Column %s of %s makes a row of %s bytes, and this heap allows %s. Everything before that row is delivered."
-                        + " Restart with -Xmx%sm or more, or with the column in {excludeColumns}.",
+                        + " Restart with -Xmx%sm or more, or add the column to {excludeColumns}.",
                 column,
                 table,
                 String.format(Locale.ROOT, "%,d", bytes),

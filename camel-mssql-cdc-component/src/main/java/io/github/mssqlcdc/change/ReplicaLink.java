@@ -28,7 +28,7 @@ public interface ReplicaLink {
     /** The error of a write or a save that finds the replica behind. */
     static UnavailableException wentBackwards() {
         return new UnavailableException("The replica has lost changes that it had committed, as after a restore or a"
-                + " failover. The consumer brings it up to date.");
+                + " failover. The consumer brings the replica up to date.");
     }
 
     /** The consumer has gone back far enough, so what the replica stores now is the truth. */

@@ -33,7 +33,7 @@ public final class CheckpointEditor {
                 if (!takeOver) {
                     throw new SetupException(
                             "The " + place
-                                    + " is held by a consumer that is running, or that was killed. Stop it. Or add --take-over, which halts a running one until it is restarted.");
+                                    + " is held by a consumer that is running, or that was killed. Stop the consumer. Or add --take-over, which halts a running consumer until you restart that consumer.");
                 }
                 // A change that is refused must halt nobody.
                 Checkpoint unused = change.apply(read(text).checkpoint());

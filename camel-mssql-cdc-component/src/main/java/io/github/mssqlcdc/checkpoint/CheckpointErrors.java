@@ -10,7 +10,7 @@ final class CheckpointErrors {
 
     static SetupException damaged(String place, String how) {
         return new SetupException(Wording.of(
-                "The %s is damaged: %s. It was left untouched. Put a good copy back or, to start afresh as {startFrom} says, point the endpoint at a new checkpoint.",
+                "The %s is damaged: %s. It was left untouched. Put a good copy back. Or point the endpoint at a new checkpoint, and the consumer starts again from {startFrom}.",
                 place, how));
     }
 
@@ -21,7 +21,7 @@ final class CheckpointErrors {
 
     static HaltException fenced(String place) {
         return new HaltException(Wording.of(
-                "Another consumer has taken the %s, or a restore has replaced it, so this consumer has stopped. Consumers that should both run need a {checkpointName} each.",
+                "Another consumer has taken the %s, or a restore has replaced it, so this consumer has stopped. If both consumers should run, give each consumer its own {checkpointName}.",
                 place));
     }
 }

@@ -224,7 +224,7 @@ public final class Checkpointer {
                     return reached;
                 });
                 LOG.warn(
-                        "The server no longer holds the changes that follow the older checkpoint. The consumer has written its position back, and goes on. A sink in the checkpoint's database may lack changes.");
+                        "The server no longer holds the changes that follow the older checkpoint. The consumer has saved its own position as the checkpoint, and goes on. A sink in the checkpoint's database may lack changes.");
             }
             done = found;
             if (lease != null) {

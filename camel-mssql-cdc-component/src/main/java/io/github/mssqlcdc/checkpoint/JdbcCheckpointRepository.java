@@ -83,7 +83,7 @@ public final class JdbcCheckpointRepository extends JdbcMessageIdRepository impl
             // Another consumer may have been quicker.
             if (!exists(found)) {
                 throw new IllegalStateException(
-                        "Cannot create the checkpoint table. Run this, and grant SELECT, INSERT and UPDATE on it: "
+                        "Cannot create the checkpoint table. Run this statement, and grant SELECT, INSERT and UPDATE on the table: "
                                 + dialect.definition(found) + ";",
                         e);
             }
@@ -132,7 +132,7 @@ public final class JdbcCheckpointRepository extends JdbcMessageIdRepository impl
                     String stored = row.getString(1);
                     if (!key.equals(stored)) {
                         throw new SetupException(Wording.of(
-                                "The collation of %s holds {checkpointName} '%s' equal to '%s', which is there already. To go on from that checkpoint, spell the name as it does. Otherwise choose another.",
+                                "The collation of %s treats {checkpointName} '%s' as equal to '%s', which is already in the table. To go on from the stored checkpoint, use the stored spelling. Otherwise choose another name.",
                                 table, key, stored));
                     }
                     return row.getString(2);

@@ -29,7 +29,7 @@ final class LockFile implements AutoCloseable {
         if (open.getChannel().tryLock() == null) {
             open.close();
             throw new SetupException("Another process is using the checkpoint file " + checkpointFile
-                    + ". Stop it, or give each consumer a file of its own.");
+                    + ". Stop the other process, or give each consumer a file of its own.");
         }
         for (String line = open.readLine(); line != null; line = open.readLine()) {
             lines.add(line);

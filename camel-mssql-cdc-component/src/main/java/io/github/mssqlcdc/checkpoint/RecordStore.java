@@ -188,12 +188,12 @@ final class RecordStore implements CheckpointStore {
         Checkpoint checkpoint = nowStored(line);
         if (wentBack && rewindsTo(!wasGone.get())) {
             LOG.warn(
-                    "The {} has gone backwards, as after a failover or a restore of its database. The changes after {} are delivered again if the server still holds them. Repeat any operator's command that was given since then.",
+                    "The {} has gone backwards, as after a failover or a restore of its database. The changes after {} are delivered again if the server still holds them. Repeat any operator's command that was given after that position.",
                     place,
                     checkpoint.position().describe());
         } else if (wentBack && rewind == Rewind.TO_A_ROW) {
             LOG.warn(
-                    "The {} was gone, as after a failover or a restore of its database. The consumer has written its position back, and goes on. A sink in that database may lack changes.",
+                    "The {} was gone, as after a failover or a restore of its database. The consumer has saved its own position as the checkpoint, and goes on. A sink in that database may lack changes.",
                     place);
         }
         return checkpoint;
@@ -252,7 +252,8 @@ final class RecordStore implements CheckpointStore {
                 repository.replace(name, stored, CheckpointJson.write(held, null));
             }
         } catch (RuntimeException e) {
-            LOG.debug("The {} was not handed back, so the next consumer waits out the lease.", place, e);
+            LOG.debug(
+                    "The {} could not be released, so the next consumer must wait until the lease expires.", place, e);
         } finally {
             if (ownsRepository) {
                 repository.stop();

@@ -93,7 +93,7 @@ final class TransactedStore implements CheckpointStore {
                 }
                 if (shared.isSpoilt()) {
                     throw new NotCommitted(
-                            "a handled failure that the database cannot undo alone, for want of a savepoint");
+                            "a handled failure that the database cannot undo alone, because there is no savepoint");
                 }
                 if (stopped.getAsBoolean() || !records.write(after)) {
                     throw new NotCommitted("a checkpoint that could not be saved");

@@ -117,7 +117,7 @@ public final class ChangeEngine implements AutoCloseable {
                 && checkpointer.hasHadCheckpoint()
                 && parts.reading().startFrom() == StartPoint.Named.LATEST) {
             throw new HaltException(Wording.of(
-                    "The checkpoint is gone, as after a failover or a restore of its database, and {startFrom=latest} would skip the changes that were lost with it. The checkpoint that this run began with is stored again, so a restart goes on after %s. That database may also lack earlier changes. To get those too, move the checkpoint back or take a snapshot again.",
+                    "The checkpoint is gone, as after a failover or a restore of its database, and {startFrom=latest} would skip the changes that were lost with it. The checkpoint that this run began with is stored again, so a restart goes on after %s. The checkpoint's database may also lack earlier changes. To get the earlier changes too, move the checkpoint back or take a snapshot again.",
                     checkpointer.putBackFirst().position().describe()));
         }
         FirstCheckpoint start;

@@ -73,7 +73,7 @@ public final class EngineStatus {
                 + failure.getClass().getName() + ". It reads again from its last finished change. "
                 + (failure instanceof OutOfMemoryError
                         ? "Give the JVM more memory."
-                        : "If this goes on, report it as a bug, with the stack trace from the log."));
+                        : "If the error repeats, report it as a bug, with the stack trace from the log."));
         report.setStackTrace(failure.getStackTrace());
         return report;
     }

@@ -49,7 +49,7 @@ final class JobOutcome {
             unhealthySince = clock.nanos();
         } else if (clock.hasPassed(GIVE_UP_AFTER, unhealthySince)) {
             fail(new HaltException(Wording.of(
-                    "The job made no progress for %s s, and has ended. %s",
+                    "The job made no progress for %s seconds, and has ended. %s",
                     GIVE_UP_AFTER.toSeconds(), status.wording())));
         }
         return outcome;

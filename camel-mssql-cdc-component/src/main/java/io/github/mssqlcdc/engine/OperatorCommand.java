@@ -56,13 +56,14 @@ public interface OperatorCommand {
                         "The consumer is stuck on " + batch.last().id() + ".");
             }
             if (batch.changes().size() > 1) {
-                throw new SetupException("It is stuck on a " + batch.describe()
-                        + ". It is still looking for the change that fails, and the status will name that change.");
+                throw new SetupException(
+                        "The consumer is stuck on a " + batch.describe()
+                                + ". The consumer is still looking for the change that fails, and the status will name that change.");
             }
             ChangeRow change = batch.last().row();
             if (change.operation() == Operation.SNAPSHOT && change.key() == null) {
                 throw new SetupException(
-                        "The snapshot of a table without a key would start over, and bring this row again.");
+                        "The snapshot of a table without a key would start over and deliver this row again, so the row cannot be skipped.");
             }
             LoggerFactory.getLogger(OperatorCommand.class).warn("Asked to skip the {}.", batch.describe());
             keep.accept(batch);

@@ -158,7 +158,7 @@ public final class DebeziumBodies implements Bodies {
         TableSchema owner = byTopic.computeIfAbsent(topic, unused -> table).source();
         if (!owner.table().equals(schema.table()) && owner.objectId() != schema.objectId()) {
             throw new SetupException(Wording.of(
-                    "%s and %s would share the topic %s, and their rows would merge. Read one of them with an endpoint that has another {topicPrefix}.",
+                    "%s and %s would share the topic %s, and their rows would merge. Read one of the two tables with an endpoint that has another {topicPrefix}.",
                     owner.table(), schema.table(), topic));
         }
         byName.put(schema.table(), table);

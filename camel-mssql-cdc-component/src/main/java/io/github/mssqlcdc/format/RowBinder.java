@@ -138,7 +138,7 @@ final class RowBinder {
                     .orElse(List.of());
             if (matches.size() > 1) {
                 throw new SetupException("The columns " + matches + " all match " + property.name() + " of "
-                        + type.getName() + ". Choose one with @JsonProperty.");
+                        + type.getName() + ". Choose a column with @JsonProperty.");
             }
             for (String column : matches) {
                 if (property.wouldChange(row.get(column))) {
@@ -163,8 +163,9 @@ final class RowBinder {
     }
 
     private static SetupException misfit(String property, Class<?> type) {
-        return new SetupException("The row's value does not fit " + property + " of " + type.getName()
-                + ". Give that the column's Java type, and no primitive if the column can be NULL or absent.");
+        return new SetupException(
+                "The row's value does not fit " + property + " of " + type.getName()
+                        + ". Give the property the column's Java type. Do not use a primitive type if the column can be NULL or absent.");
     }
 
     private static String fold(String name) {

@@ -173,8 +173,7 @@ public final class ConsumerMetrics {
     public void warnIfCleanupIsNear(String route) {
         if (timeLeft() < retention() / 4 && warnings.tryAcquire()) {
             LOG.warn(
-                    "Route {} is {} minutes behind, and the server keeps changes for about {}. Cleanup may overtake it in {}"
-                            + " minutes. Fix what holds it up, or raise the retention with sys.sp_cdc_change_job.",
+                    "Route {} is {} minutes behind, and the server keeps changes for about {}. Cleanup may overtake it in {} minutes, and delete changes that the route has not read. Fix what delays the route, or raise the retention with sys.sp_cdc_change_job.",
                     route,
                     (long) lag() / 60,
                     (long) retention() / 60,

@@ -15,7 +15,7 @@ public record ColumnName(@Nullable TableName table, String column) {
         for (List<Names.Part> parts : names) {
             if (parts.size() > 3) {
                 throw new SetupException(Wording.of(
-                        "{%s} has a name of %s parts. Write column, table.column or schema.table.column, with brackets around a name that holds a dot; the database is the connection's.",
+                        "{%s} has a name of %s parts. Write column, table.column or schema.table.column, with brackets around a name that holds a dot. Leave out the database, which comes from the connection.",
                         option, parts.size()));
             }
         }

@@ -25,7 +25,7 @@ public final class DebeziumOptions {
         put("Use checkpointFile, checkpointTable or idempotentRepository.", "offsetstorage");
         put("Use startFrom, onGap or stopAt.", "snapshotmode");
         put("Call the operation snapshotAgain.", "signal incrementalsnapshot");
-        put("Use operations, which lists those to keep.", "skippedoperations");
+        put("Use operations, which lists the operations to keep.", "skippedoperations");
         put("Use delay.", "pollintervalms");
         put(
                 "Use maxMessagesPerPoll.",

@@ -37,7 +37,7 @@ public final class Names {
         do {
             if (!matcher.find()) {
                 throw new SetupException(Wording.of(
-                        "{%s} has a bracket or a quote that is not closed, or text after one. Write an odd name like [dbo].[Order Details], and a ] inside it as ]].",
+                        "{%s} has a bracket or a quote that is not closed, or has text after a closing bracket or quote. Write a name with special characters like [dbo].[Order Details]. Write a ] inside a name as ]].",
                         option));
             }
             separator = matcher.group(4);
@@ -93,7 +93,7 @@ public final class Names {
     public static TableName table(String option, List<Part> parts) {
         if (parts.size() > 2) {
             throw new SetupException(Wording.of(
-                    "{%s} has a name of %s parts. Write schema.table, with brackets around a name that holds a dot; the database is the connection's.",
+                    "{%s} has a name of %s parts. Write schema.table, with brackets around a name that holds a dot. Leave out the database, which comes from the connection.",
                     option, parts.size()));
         }
         return new TableName(parts.size() == 1 ? "dbo" : parts.get(0).text, parts.get(parts.size() - 1).text);

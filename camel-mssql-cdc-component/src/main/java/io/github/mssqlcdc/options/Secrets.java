@@ -93,7 +93,7 @@ public final class Secrets {
         } catch (NoSuchMethodError olderCamel) {
             LoggerFactory.getLogger(Secrets.class)
                     .warn("This Camel version cannot mask a password inside"
-                            + " jdbcUrl in Camel Main's start-up summary. Move it to the password option.");
+                            + " jdbcUrl in Camel Main's start-up summary. Move the password to the password option.");
         }
     }
 }

@@ -189,7 +189,7 @@ final class Attempt implements AsyncCallback {
         }
         if (!Thread.currentThread().equals(waiter)) {
             refuse(RouteCheck.refusal(List.of("a step of route " + ExchangeHelper.getRouteId(exchange)
-                    + UnsafeSteps.LEAVES_TRANSACTION + "Make the step before it synchronous.")));
+                    + UnsafeSteps.LEAVES_TRANSACTION + "Make the preceding step synchronous.")));
             throw new RejectedExecutionException("The step is not on the transaction's thread");
         }
         return savepoints.begin(

@@ -64,7 +64,7 @@ final class KnownSteps {
         String name = eip + (step.getId() == null ? "" : " (id " + step.getId() + ")");
         return EIPS.contains(eip) || UnsafeSteps.holdsChanges(step)
                 ? null
-                : name + UNKNOWN + "Remove it. For a branch that may lose changes, put it behind wireTap.";
+                : name + UNKNOWN + "Remove the step. If the branch is allowed to lose changes, put it behind wireTap.";
     }
 
     /** Null for a known step inside an interceptor. */
@@ -73,7 +73,7 @@ final class KnownSteps {
         return type.startsWith(CAMEL) && PROCESSORS.contains(type.substring(CAMEL.length()))
                 ? null
                 : type + " inside an interceptor" + UNKNOWN
-                        + "Move it to a route of its own, and send there with direct:.";
+                        + "Move the step to a route of its own, and send there with direct:.";
     }
 
     static boolean isCircuitBreaker(Processor step, Set<String> circuitBreakerIds) {

@@ -158,9 +158,9 @@ final class QueuedCopy extends SynchronizationAdapter {
     String describeWait() {
         String subscriber = awaitedSubscriber;
         if (subscriber != null) {
-            return "It waits at " + address + " for route " + subscriber + ", which is not running.";
+            return "The change waits at " + address + " for route " + subscriber + ", which is not running.";
         }
-        return enteredRoutes.isEmpty() ? "It waits in " + label() + ", and no route has taken it." : null;
+        return enteredRoutes.isEmpty() ? "The change waits in " + label() + ", and no route has taken it." : null;
     }
 
     @Override

@@ -50,7 +50,7 @@ final class UnsafeSteps {
         }
         return step instanceof IdempotentConsumer
                 ? name("idempotentConsumer", step)
-                        + " would keep the key of a change whose commit fails, and then drop it. Remove it: with transacted=true no change is written twice."
+                        + " would keep the key of a change whose commit fails, and then drop the change. Remove the step: with transacted=true no change is written twice."
                 : null;
     }
 
@@ -62,11 +62,11 @@ final class UnsafeSteps {
     static @Nullable String problem(CamelContext context, Processor step, boolean grouped) {
         if (step instanceof AggregateProcessor) {
             return name("aggregate", step) + " holds changes after their Exchanges have finished. To batch changes, use"
-                    + " groupBy=batch. For a branch that may lose changes, such as statistics, put it behind wireTap.";
+                    + " groupBy=batch. If the branch is allowed to lose changes, as for statistics, put it behind wireTap.";
         }
         if (step instanceof Resequencer || step instanceof StreamResequencer) {
             return name("resequence", step)
-                    + " holds changes after their Exchanges have finished. Remove it: changes arrive in commit order.";
+                    + " holds changes after their Exchanges have finished. Remove the step: changes already arrive in commit order.";
         }
         String ignoring = ignoresInvalidEndpoints(step);
         if (ignoring != null) {
@@ -82,8 +82,7 @@ final class UnsafeSteps {
                         .getProcessorExchangeFactory()
                         .isPooled()) {
             return name(eip(step), step)
-                    + " reuses its copies under camel.main.exchangeFactory=pooled, and they cannot be"
-                    + " followed. Remove that setting.";
+                    + " reuses its copies under camel.main.exchangeFactory=pooled, so mssql-cdc cannot tell when a copy has finished. Remove that setting.";
         }
         if (step instanceof RecipientList list) {
             return problem(
@@ -97,7 +96,7 @@ final class UnsafeSteps {
         }
         if (step instanceof Splitter split && grouped && split.isShareUnitOfWork()) {
             return name("split", step)
-                    + " with shareUnitOfWork hides which change each part is. Remove shareUnitOfWork; a"
+                    + " with shareUnitOfWork hides which change each part belongs to. Remove shareUnitOfWork; a"
                     + " part that fails still fails the whole group.";
         }
         if (step instanceof MulticastProcessor multicast) {
@@ -130,8 +129,8 @@ final class UnsafeSteps {
     private static @Nullable String problem(
             String name, long timeout, boolean sharedAndGoesOn, @Nullable AggregationStrategy strategy) {
         if (timeout > 0) {
-            return name + " with a timeout reports success while a branch is unfinished. Remove timeout, and set one on"
-                    + " the endpoints that it calls.";
+            return name
+                    + " with a timeout reports success while a branch is unfinished. Remove timeout, and set a timeout on the endpoints that the step calls.";
         }
         AggregationStrategy own =
                 strategy instanceof ShareUnitOfWorkAggregationStrategy shared ? shared.getDelegate() : strategy;
@@ -169,12 +168,11 @@ final class UnsafeSteps {
     static @Nullable String problem(CamelContext context, ProcessorDefinition<?> step) {
         if (step instanceof OnCompletionDefinition completion && hasThreads(context, completion)) {
             return "onCompletion with parallelProcessing or an executorService runs after the change counts as done. Remove"
-                    + " that option, and use wireTap inside it for what need not be waited for.";
+                    + " that option, and use wireTap inside onCompletion for work that the consumer need not wait for.";
         }
         // The type of this option differs between the versions of Camel.
         if (step instanceof SagaDefinition && Endpoints.get(step, "getCompletion") != null) {
-            return "saga with a completion endpoint calls that endpoint when the change may already count as done. Send there"
-                    + " with a step after the saga.";
+            return "saga with a completion endpoint calls that endpoint when the change may already count as done. Send to the endpoint with a step after the saga.";
         }
         return step instanceof SagaDefinition saga
                         && "MANUAL".equalsIgnoreCase(CamelContextHelper.parseText(context, saga.getCompletionMode()))
@@ -206,7 +204,7 @@ final class UnsafeSteps {
             }
             if (Endpoints.has(endpoint, "getWaitStrategy")) {
                 return Endpoints.address(endpoint)
-                        + " hands on copies that cannot be followed. Use seda:, or send there with wireTap.";
+                        + " hands on copies of the Exchange that mssql-cdc cannot wait for. Use seda:, or send there with wireTap.";
             }
             if (Boolean.TRUE.equals(Endpoints.option(endpoint, "isDiscardWhenFull"))) {
                 return discards(endpoint, "discardWhenFull=true");

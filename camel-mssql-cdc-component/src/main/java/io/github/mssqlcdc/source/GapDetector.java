@@ -33,7 +33,7 @@ final class GapDetector {
     static @Nullable Wording foreign(DatabaseIdentity saved, DatabaseIdentity present) {
         if (!saved.method().equals(present.method())) {
             return Wording.of(
-                    "The checkpoint was written with {captureMethod=%s}, and cannot serve another method. Set that again, or give this endpoint a checkpoint of its own.",
+                    "The checkpoint was written with {captureMethod=%s}, and cannot serve another method. Set the same method again, or give this endpoint a checkpoint of its own.",
                     Texts.camelCase(saved.method()));
         }
         boolean sameName = !differs(saved.database(), present.database());
@@ -102,14 +102,16 @@ final class GapDetector {
     private void accept(List<String> gaps) {
         if (!gaps.isEmpty() && options.onGap() == GapPolicy.FAIL) {
             throw new GapException(Wording.of(
-                    "%s\nDelivery has stopped. Restart with {onGap=snapshot} to copy the affected tables again, or with {onGap=skip} to go on without those changes. Or use {passGap()}, which does either for this gap alone.",
+                    "%s\nDelivery has stopped. Restart with {onGap=snapshot} to copy the affected tables again, or with {onGap=skip} to go on without those changes. Or use {passGap()}, which makes the same choice for this gap alone.",
                     gaps.size() == 1 ? gaps.get(0) : gaps.size() + " tables have gaps:" + Texts.list(gaps)));
         }
-        gaps.forEach(gap -> LOG.warn(
-                "{} {}",
-                gap,
-                options.onGap() == GapPolicy.SKIP
-                        ? Wording.of("Going on without those changes, because of {onGap=skip}.")
-                        : Wording.of("What is still captured is copied again, because of {onGap=snapshot}.")));
+        gaps.forEach(
+                gap -> LOG.warn(
+                        "{} {}",
+                        gap,
+                        options.onGap() == GapPolicy.SKIP
+                                ? Wording.of("Going on without those changes, because of {onGap=skip}.")
+                                : Wording.of(
+                                        "The affected tables that are still captured are copied again, because of {onGap=snapshot}.")));
     }
 }

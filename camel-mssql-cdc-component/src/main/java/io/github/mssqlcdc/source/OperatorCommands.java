@@ -160,7 +160,7 @@ public final class OperatorCommands {
                     && !entries.contains(table.name().hash());
             if (isRead || isForgotten) {
                 throw new SetupException(Wording.of(
-                        "The consumer of this checkpoint keeps a table out because of %s. Give the tables, {excludeTables} and {excludeColumns} that it has.",
+                        "The consumer of this checkpoint keeps a table out because of %s. Give the tables, {excludeTables} and {excludeColumns} that the consumer uses.",
                         table.name().textOr("an exclusion")));
             }
         }
@@ -170,13 +170,13 @@ public final class OperatorCommands {
             String name = table.name().textOr("");
             if (table.membership() != TableState.Membership.LEFT
                     && catalog.others().contains(table.id())) {
-                throw new SetupException(
-                        "The consumer of this checkpoint also reads " + name + ". Give the tables that it has.");
+                throw new SetupException("The consumer of this checkpoint also reads " + name
+                        + ". Give the table list that the consumer uses.");
             }
             if (!columnIds(excluded.getOrDefault(table.id(), table.excluded()))
                     .containsAll(columnIds(table.excluded()))) {
                 throw new SetupException(Wording.of(
-                        "The consumer of this checkpoint excludes columns of %s. Give the {excludeColumns} that it has.",
+                        "The consumer of this checkpoint excludes columns of %s. Give the {excludeColumns} that the consumer uses.",
                         name));
             }
         }

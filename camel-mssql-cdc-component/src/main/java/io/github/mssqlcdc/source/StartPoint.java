@@ -34,7 +34,7 @@ public interface StartPoint {
             if (before.isAfter(
                     catalog.instances().map(CaptureInstance::completeAfter).reduce(newest, Position::max))) {
                 throw new SetupException(Wording.of(
-                        "{startFrom} is beyond the newest change of this database, at %s. Check it, or use {startFrom=latest}.",
+                        "{startFrom} is beyond the newest change of this database, at %s. Check the value, or use {startFrom=latest}.",
                         newest.describe()));
             }
             refuseAny(catalog, before, instance -> instance.completeAfter().isAfter(before));
@@ -48,7 +48,7 @@ public interface StartPoint {
         public Position find(Source source, Catalog catalog, Position newest) {
             if (change.isAfter(newest)) {
                 throw new SetupException("That event is beyond the newest change of this database, at "
-                        + newest.describe() + ". Check it, or use latest.");
+                        + newest.describe() + ". Check the value, or use latest.");
             }
             Position before = change.endsCommit() ? change : change.beforeCommit();
             refuseAny(catalog, before, instance -> instance.completeAfter().isAfter(before));
@@ -60,7 +60,7 @@ public interface StartPoint {
     static void refuseAny(Catalog catalog, Position after, Predicate<CaptureInstance> startsLater) {
         catalog.instancesAfter(after).stream().filter(startsLater).findFirst().ifPresent(instance -> {
             throw new SetupException(Wording.of(
-                    "{startFrom} is before the oldest change that the server holds for %s, at %s. Give a later one, or use {startFrom=earliest} or {startFrom=snapshot}.",
+                    "{startFrom} is before the oldest change that the server holds for %s, at %s. Give a later position, or use {startFrom=earliest} or {startFrom=snapshot}.",
                     instance.schema().table(), instance.lowWater().describe()));
         });
     }

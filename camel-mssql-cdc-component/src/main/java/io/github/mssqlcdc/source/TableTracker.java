@@ -82,7 +82,7 @@ final class TableTracker {
             } else if (takesAName && !options.sinkFollowsIds()) {
                 tables.add(acceptGap(
                         table,
-                        "it has taken the name of another table, or an earlier one of its own",
+                        "it has taken the name of another table, or a name that it had earlier",
                         known == null ? PendingSnapshot.FIRST : known.snapshot()));
             } else {
                 tables.add(known == null ? addNew(table) : review(table, known));
@@ -209,10 +209,11 @@ final class TableTracker {
             if (selected.isPresent() || vanished) {
                 String name = selected.map(Catalog.Table::name)
                         .orElse(known.name().textOr("The table of object id " + known.id()));
-                gaps.add(name
-                        + " is no longer captured: it was dropped, or capture was disabled for it. Its changes after "
-                        + position.describe()
-                        + " are missing. If the table list names it, take it out or enable it again.");
+                gaps.add(
+                        name
+                                + " is no longer captured: it was dropped, or capture was disabled for it. Its changes after "
+                                + position.describe()
+                                + " are missing. If the table list names the table, remove the name or enable capture for the table again.");
             } else if (isTakenByExcludedTable(known)) {
                 gaps.add(
                         "Changes of " + known.name().textOr("the table of object id " + known.id())

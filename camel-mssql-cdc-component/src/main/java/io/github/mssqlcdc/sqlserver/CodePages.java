@@ -79,8 +79,7 @@ final class CodePages {
         if (bytes != null && bytes.length == 1) {
             throw new SetupException(
                     "A key has bytes that have no character of their own in code page " + type.codePage()
-                            + ", so its row could be taken for another. Correct the key in the source. If it is in a change, then"
-                            + " begin again from a snapshot. Or leave the table out.");
+                            + ", so its row could be mistaken for another row. Correct the key in the source. If the key is in a captured change, also begin again from a snapshot. Or leave the table out.");
         }
         return bytes == null ? null : Utf16.exact(bytes);
     }

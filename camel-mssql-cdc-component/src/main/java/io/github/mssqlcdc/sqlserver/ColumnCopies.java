@@ -90,7 +90,7 @@ final class ColumnCopies {
         return lost <= 0 || unknown.isEmpty() || !(byName || similar)
                 ? Optional.empty()
                 : Optional.of(Wording.of(
-                        "%s may be a rebuild of a table that had %s in {excludeColumns}. The excluded values may now be in one of these columns: %s. Add the right column to {excludeColumns}, and start the consumer. If no column has those values, add any one that is not in the key, and take it out again after that start.",
+                        "%s may be a rebuild of a table that had %s in {excludeColumns}. The excluded values may now be in one of these columns: %s. Add the right column to {excludeColumns}, and start the consumer. If no column has those values, add any column that is not in the key, and remove it from the option after the consumer has started.",
                         table.name,
                         before.stream()
                                 .map(column -> column.name().textOr("a column"))

@@ -140,7 +140,7 @@ final class ExcludedColumns {
                 columns.stream()
                         .filter(column -> column.id() == one.id() && !isNamed(tableId, name, column))
                         .forEach(column -> problems.warn(Wording.of(
-                                "Column %s of %s stays out, because {excludeColumns} has %s, which was its name or that of a column that it replaces.",
+                                "Column %s of %s stays out, because {excludeColumns} has %s. That is the column's earlier name, or the name of a column that it replaces.",
                                 column.name(), name, entry)));
             });
         }
@@ -281,7 +281,7 @@ final class ExcludedColumns {
                         .noneMatch(one -> one.id() == column.id() && one.renamedTo() == null)) {
                     kept.add(column);
                     undecided.add(Wording.of(
-                            "The database was restored, and %s.%s has the id of the excluded column %s. It may be that column under another name, or a new column. Add it to {excludeColumns}, and start the consumer. If it is a new column, you can then take it out of the option again.",
+                            "The database was restored, and %s.%s has the id of the excluded column %s. The column may be the excluded column under another name, or a new column. Add it to {excludeColumns}, and start the consumer. If it is a new column, you can then take it out of the option again.",
                             table.name.textOr(""),
                             Objects.requireNonNull(column.renamedTo()).textOr(""),
                             column.name().textOr("")));
@@ -310,6 +310,6 @@ final class ExcludedColumns {
                 .filter(entry -> !used.contains(entry))
                 .distinct()
                 .forEach(entry -> problems.add(
-                        Wording.of("{excludeColumns} has %s, which is no column of the endpoint's tables.", entry)));
+                        Wording.of("{excludeColumns} has %s, which is not a column of the endpoint's tables.", entry)));
     }
 }

@@ -158,7 +158,7 @@ final class ExcludedTables {
                     .forEach(instance -> covered.add(hidden.get(instance)));
             if (covered.isEmpty() && !hasMatched(text(table))) {
                 missing.add(Wording.of(
-                        "{excludeTables} has %s, which is no table that the login can see, and not the capture instance of a hidden one.%s",
+                        "{excludeTables} has %s, which is not a table that the login can see, and not the capture instance of a hidden table.%s",
                         table,
                         Selection.looksLikePattern(table.schema() + table.name()) ? " " + Selection.NO_PATTERNS : ""));
             }

@@ -311,15 +311,15 @@ final class Exclusions {
                     switch (record.state()) {
                         case EXCLUDED, DROPPED ->
                             Wording.of(
-                                    "%s stays out, because {excludeTables} has %s, which was its name or that of a table that it replaces. To read it, add its name to the table list.",
+                                    "%s stays out, because {excludeTables} has %s. That is the table's earlier name, or the name of a table that it replaces. To read the table, add its name to the table list.",
                                     table.name(), entry);
                         case MAY_COPY_TABLE ->
                             Wording.of(
-                                    "%s waits and is not read, because it may be a copy of %s, which is in {excludeTables}. Add it to {excludeTables} too. Or, to read it, add its name to the table list.",
+                                    "%s waits and is not read, because it may be a copy of %s, which is in {excludeTables}. Add the waiting table to {excludeTables} too. Or, to read the table, add its name to the table list.",
                                     table.name(), entry);
                         case MAY_COPY_COLUMN ->
                             Wording.of(
-                                    "%s waits and is not read, because it may hold a copy of %s, which is in {excludeColumns}. Add its own column to {excludeColumns}. If that column has another name, or there is none, also add the table's name to the table list.",
+                                    "%s waits and is not read, because it may hold a copy of %s, which is in {excludeColumns}. Add the waiting table's copy of the column to {excludeColumns}. If the copy has another name, or there is no copy, also add the table's name to the table list.",
                                     table.name(), entry);
                     });
         }

@@ -34,7 +34,7 @@ public final class Grants {
     }
 
     static String exemptFromPolicy(String user) {
-        return "A row-level security policy hides rows from it. Add " + exemption(user)
+        return "A row-level security policy hides rows from the login. Add " + exemption(user)
                 + " to the policy's filter predicate, and restart.";
     }
 

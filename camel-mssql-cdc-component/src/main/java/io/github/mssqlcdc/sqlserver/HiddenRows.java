@@ -54,7 +54,7 @@ final class HiddenRows {
         }
         if (stored >= LARGE_TABLE) {
             LOG.info(
-                    "Counting the rows of {}, because the catalog does not prove that row-level security hides none. This grant may avoid that: {}",
+                    "Counting the rows of {}, because the catalog does not prove that row-level security hides none. This grant may make the count unnecessary: {}",
                     table,
                     Grants.viewDefinition(user));
         }
@@ -62,7 +62,7 @@ final class HiddenRows {
         if (result.missing() > 0) {
             return "The login sees " + result.missing() + " fewer rows of " + table + " than sys.partitions has. "
                     + Grants.exemptFromPolicy(user)
-                    + " If the table has no policy, let the login see that, and no count is needed: "
+                    + " If the table has no policy, this grant lets the login see that there is no policy, and no count is needed: "
                     + Grants.viewDefinition(user)
                     + " Or let the table's open transactions end, correct its count, and restart: DBCC UPDATEUSAGE (0, "
                     + Grants.literal(table.quoted()) + ") WITH COUNT_ROWS;";

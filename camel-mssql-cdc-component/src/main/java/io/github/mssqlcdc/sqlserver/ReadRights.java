@@ -50,7 +50,7 @@ final class ReadRights {
                                     Grants.select(table.quoted(), user))
                             : Problem.fixedBy(
                                     Wording.of(
-                                            "The login cannot read these columns of %s: %s. Add those that you do not need to {excludeColumns}. For the others, run: ",
+                                            "The login cannot read these columns of %s: %s. Add the columns that you do not need to {excludeColumns}. For the other columns, run: ",
                                             table, String.join(", ", denied)),
                                     Grants.select(
                                             denied.stream()

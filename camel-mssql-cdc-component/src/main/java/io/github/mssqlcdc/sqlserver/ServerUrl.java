@@ -136,7 +136,7 @@ public final class ServerUrl {
         if (properties.containsKey("serverCertificate") && !"strict".equalsIgnoreCase(properties.get("encrypt"))) {
             throw new SetupException(
                     option
-                            + " has serverCertificate, which the JDBC driver checks only with encrypt=strict. Set that, or put the certificate into a trustStore.");
+                            + " has serverCertificate, which the JDBC driver checks only with encrypt=strict. Set encrypt=strict, or put the certificate into a trustStore.");
         }
     }
 

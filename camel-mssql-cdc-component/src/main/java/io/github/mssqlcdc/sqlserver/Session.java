@@ -137,7 +137,7 @@ public final class Session {
             quickestNanos = Math.min(quickestNanos, System.nanoTime() - begun);
             if (!Objects.equals(physicalId, physicalId(open))) {
                 throw new UnavailableException(
-                        "The driver has reconnected by itself, perhaps to another replica, so what it read is dropped.");
+                        "The driver has reconnected by itself, perhaps to another replica, so the result of the last read is discarded.");
             }
             reusable = true;
             return result;

@@ -133,7 +133,7 @@ final class SideSessions implements SnapshotConnections {
         own.disconnectSides();
         if (!threads.isShutdown()) {
             LOG.warn(
-                    "The snapshot goes on with one connection for {} minutes. A further one, for {}, {}",
+                    "The snapshot goes on with one connection for {} minutes. An extra connection, for {}, {}",
                     ALONE_FOR.toMinutes(),
                     Wording.of("{snapshotConcurrency=%s}", most),
                     obstacle);

@@ -119,7 +119,7 @@ public final class SourceTable {
         if (columns.stream().anyMatch(CapturedColumn::awaitsUnicode)) {
             throw new UnavailableException(
                     "The snapshot of " + schema.table()
-                            + " waits, because capture has not reached the ALTER that made a column Unicode. Changes from before it could overwrite the copy.");
+                            + " waits, because capture has not reached the ALTER that made a column Unicode. Changes from before the ALTER could overwrite the copied rows.");
         }
         reader.spoolFile().close();
         HiddenRows hidden = new HiddenRows(

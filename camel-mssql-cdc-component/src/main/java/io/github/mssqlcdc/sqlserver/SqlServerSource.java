@@ -103,8 +103,7 @@ public abstract class SqlServerSource<D extends InstanceDefinition> implements S
         if (identity.fork() == null && needsForkToSeeRestore() && !warned) {
             warned = true;
             LOG.warn(
-                    "The login cannot read sys.database_recovery_status, so a restore goes unseen if the database's version has"
-                            + " passed the checkpoint again before this consumer looks. After a restore, use {} with snapshot.",
+                    "The login cannot read sys.database_recovery_status, so a restore goes unseen if the database's version passes the checkpoint again before the consumer's next poll. After a restore, use {} with snapshot.",
                     Wording.of("{moveTo()}"));
         }
         return identity;

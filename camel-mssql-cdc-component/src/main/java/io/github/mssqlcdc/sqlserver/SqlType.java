@@ -205,7 +205,7 @@ public record SqlType(String name, int maxLength, int precision, int scale, bool
                 // The default mask of a binary value is one byte.
                 throw new SetupException(
                         Wording.of(
-                                "A text column has arrived masked, though the catalog did not say so. If a right was revoked, restart. If it is computed from a masked column, grant UNMASK or add it to {excludeColumns}."));
+                                "A text column has arrived masked, though the catalog did not say so. If a right was revoked, restart. If the column is computed from a masked column, grant UNMASK or add the column to {excludeColumns}."));
             }
             return bytes == null ? null : parser.apply(role == Role.VALUE ? Utf16.decode(bytes) : Utf16.exact(bytes));
         };

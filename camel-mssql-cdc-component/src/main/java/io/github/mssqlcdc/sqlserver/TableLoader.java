@@ -47,7 +47,7 @@ public final class TableLoader {
         reportUnusedExclusions(problems);
         if (!partitioned && problems.count() == 0) {
             problems.add(Wording.of(
-                    "{partitionBy} has %s, which none of the endpoint's tables delivers.",
+                    "{partitionBy} has %s, which is not a delivered column of any of the endpoint's tables.",
                     Texts.abbreviate(partitionBy.toString())));
         }
     }
@@ -219,7 +219,7 @@ public final class TableLoader {
             keyColumns.stream()
                     .filter(this::isExcluded)
                     .forEach(column -> problems.add(Wording.of(
-                            "{excludeColumns} has %s, which is a part of the key of %s. Take it out.",
+                            "{excludeColumns} has %s, which is a part of the key of %s. Remove the column from {excludeColumns}.",
                             column.name(), name)));
             read.forEach(column -> check(column, column.source() != null && keyColumns.contains(column.source())));
             if (problems.count() > 0) {
@@ -274,7 +274,7 @@ public final class TableLoader {
         private void check(CapturedColumn column, boolean inKey) {
             String subject = "Column " + column.name() + " of " + name;
             Wording remedy = inKey
-                    ? Wording.of(" It is a part of the key, so the table cannot be read.")
+                    ? Wording.of(" The column is a part of the key, so the table cannot be read.")
                     : Wording.of(" Add it to {excludeColumns}.");
             if (column.source() != null && column.source().encrypted()) {
                 problems.add(Wording.of("%s uses Always Encrypted, which is not supported.%s", subject, remedy));

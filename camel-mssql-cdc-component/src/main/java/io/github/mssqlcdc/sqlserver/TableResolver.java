@@ -94,7 +94,8 @@ final class TableResolver {
             Chosen known = chosen.get(id);
             if (named.contains(id) && exclusions.isNamed(id)) {
                 missing.add(Wording.of(
-                        "%s is both in the table list and in {excludeTables}. Take it out of one.", table.name()));
+                        "%s is both in the table list and in {excludeTables}. Remove the table from one of the two lists.",
+                        table.name()));
             }
             boolean byName = named.contains(id) || (known != null && !known.byWildcard);
             if (!exclusions.keepsOut(id) && (byName || known != null || inWildcard.test(table))) {
@@ -222,14 +223,15 @@ final class TableResolver {
             List<String> matches = Names.matches(typed, tables.keySet());
             if (matches.size() != 1) {
                 problems.add(Wording.of(
-                        "{captureInstances} has %s, which is none of the instances of the endpoint's tables: %s.",
+                        "{captureInstances} has %s, which is not a capture instance of the endpoint's tables: %s.",
                         typed, Texts.abbreviate(String.join(", ", tables.keySet()))));
                 continue;
             }
             String earlier = pins.putIfAbsent(Objects.requireNonNull(tables.get(matches.get(0))), matches.get(0));
             if (earlier != null && !earlier.equals(matches.get(0))) {
-                problems.add(
-                        Wording.of("{captureInstances} has both %s and %s, of one table. Keep one.", earlier, typed));
+                problems.add(Wording.of(
+                        "{captureInstances} has both %s and %s, which capture the same table. Keep only one of the two instances.",
+                        earlier, typed));
             }
         }
     }

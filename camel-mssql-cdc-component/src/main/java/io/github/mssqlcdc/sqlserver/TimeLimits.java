@@ -37,8 +37,8 @@ final class TimeLimits {
         }
         return new SlowStatementException(
                 "A statement is slow or blocked, or the network has gone silent: SQL Server did not answer in "
-                        + after.toSeconds() + " s. The next attempt may take " + next.toSeconds()
-                        + " s. Look for it in sys.dm_exec_requests.",
+                        + after.toSeconds() + " seconds. The next attempt may take " + next.toSeconds()
+                        + " seconds. Look for the statement in sys.dm_exec_requests.",
                 cause,
                 before.now.compareTo(LONGEST) < 0);
     }

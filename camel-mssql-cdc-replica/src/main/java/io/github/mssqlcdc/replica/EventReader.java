@@ -137,13 +137,13 @@ final class EventReader {
                             : Values.typed(
                                     value, TargetType.of(schema.types().get(i)).kind());
                 } catch (IllegalArgumentException | DateTimeException quotesTheValue) {
-                    throw new SetupException("The body's value for column " + name + " of " + schema.table() + " is no "
-                            + schema.columns().get(i).sqlType() + ".");
+                    throw new SetupException("The body's value for column " + name + " of " + schema.table()
+                            + " is not a valid " + schema.columns().get(i).sqlType() + ".");
                 }
             }
         }
         if (!rest.isEmpty()) {
-            throw new SetupException("The body has a field that is no column of " + schema.table()
+            throw new SetupException("The body has a field that is not a column of " + schema.table()
                     + ", and so has no type. Add fields after the replica's step.");
         }
         return new Event(change, values);
@@ -159,7 +159,7 @@ final class EventReader {
 
     private static Event unknown() {
         throw new SetupException(
-                "The body is no row, envelope or group of this Exchange's changes. mssql-cdc-replica takes its column types from"
-                        + " the mssql-cdc consumer, so it must be in a route that starts there, with no broker between them.");
+                "The body is not a row, an envelope or a group of this Exchange's changes. mssql-cdc-replica takes its column types from"
+                        + " the mssql-cdc consumer, so the replica must be in a route that starts at the consumer, with no broker in between.");
     }
 }

@@ -81,7 +81,7 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Re
         DataSource found = getCamelContext().getRegistry().lookupByNameAndType(dataSourceName, DataSource.class);
         if (found == null) {
             throw new SetupException(
-                    "Write mssql-cdc-replica:<name>, with the name of a DataSource in the registry. It has "
+                    "Write mssql-cdc-replica:<name>, with the name of a DataSource in the registry. The registry has "
                             + new TreeSet<>(getCamelContext()
                                     .getRegistry()
                                     .findByTypeWithName(DataSource.class)
@@ -115,7 +115,7 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Re
         if (!(delivery.linkTo(this) instanceof ReplicaWriter writer)) {
             throw new SetupException(
                     "The consumer cannot see that its route leads to " + this
-                            + ", so rows that were deleted unseen would stay. Send there with to(), or set snapshotMarkers=true.");
+                            + ", so a snapshot would not remove the rows that the source no longer has. Send to the replica with to(), or set snapshotMarkers=true.");
         }
         List<Change> changes = events.stream().map(Event::change).toList();
         writer.write(delivery.origin(), events, delivery.isOrdered(exchange, this, changes));

@@ -88,7 +88,7 @@ public final class ReplicaCheck {
             TableName owner = owners.putIfAbsent(names.target(table.table()), table.table());
             if (owner != null) {
                 problems.add(Wording.of(
-                        "%s would share the replica's table %s with %s. Leave one of them out with {excludeTables}, and copy that table with another {schema}.",
+                        "%s would share the replica's table %s with %s. Leave one of the two tables out with {excludeTables}, and copy that table with another {schema}.",
                         table.table(), names.replica(table.table()), owner));
             }
         }
@@ -124,7 +124,7 @@ public final class ReplicaCheck {
                 .forEach(change -> need(change.table(), TargetReader.Access.ALTER));
         if (isNew && grants.isEmpty() && claims.hasRows(name)) {
             problems.warn(Wording.of(
-                    "The replica's table %s has rows that this replica did not write. The first copy deletes those that the source lacks, or flags them under {softDelete=true}.",
+                    "The replica's table %s has rows that this replica did not write. The first copy deletes the rows that the source lacks, or flags them under {softDelete=true}.",
                     rows));
         }
     }

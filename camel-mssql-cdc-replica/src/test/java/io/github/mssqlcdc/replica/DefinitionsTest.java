@@ -171,6 +171,6 @@ class DefinitionsTest extends Scenario {
 
         assertThatThrownBy(() -> run(JOB, REPLICA + "?histroy=true")).hasStackTraceContaining("Did you mean history?");
         assertThatThrownBy(() -> run(JOB, "mssql-cdc-replica:wherehouse"))
-                .hasStackTraceContaining("It has [warehouse]");
+                .hasStackTraceContaining("The registry has [warehouse]");
     }
 }

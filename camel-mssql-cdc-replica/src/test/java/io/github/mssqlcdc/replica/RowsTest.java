@@ -190,7 +190,9 @@ class RowsTest extends Scenario {
                 route -> route.process(exchange -> eachRow(exchange, row -> row.put("id", "hunter2")))
                         .to(REPLICA));
 
-        assertThat(stuck()).contains("column id of dbo.orders is no int").doesNotContain("hunter2");
+        assertThat(stuck())
+                .contains("column id of dbo.orders is not a valid int")
+                .doesNotContain("hunter2");
     }
 
     @ParameterizedTest

@@ -68,7 +68,7 @@ final class PropertyCustomizer implements ComponentCustomizer {
         try {
             return context.resolvePropertyPlaceholders(text);
         } catch (RuntimeException quotesTheValue) {
-            throw refusal(option, "It holds a {{placeholder}} that Camel cannot resolve.");
+            throw refusal(option, "The value holds a {{placeholder}} that Camel cannot resolve.");
         }
     }
 

@@ -34,7 +34,8 @@ record LoginOptions(String addressFlag, String userFlag, String variable) {
         }
         String password = terminal.password(variable, login.user());
         if (password == null) {
-            throw new SetupException("Set " + variable + ", because there is no terminal to ask on.");
+            throw new SetupException(
+                    "Set " + variable + ", because there is no terminal on which to ask for the password.");
         }
         return new Login(login.user(), password);
     }

@@ -32,7 +32,7 @@ record UsageErrors(Terminal terminal) implements IParameterExceptionHandler {
                     throw new UsageException(
                             level.commandSpec(),
                             "An address stands in the place of " + nameOf(argument)
-                                    + ". It belongs after --url or --to, in quotes.");
+                                    + ". The address belongs after --url or --to, in quotes.");
                 }
             }
         }
@@ -77,7 +77,7 @@ record UsageErrors(Terminal terminal) implements IParameterExceptionHandler {
 
     private static String unknown(String typed, CommandLine command) {
         if (typed.matches("(?i)--?(p|pwd|[\\w-]*password)")) {
-            return "There is no option for a password, which other users could see. Set MSSQL_PASSWORD or REPLICA_PASSWORD.";
+            return "There is no option for a password, because other users could see the password on the command line. Set MSSQL_PASSWORD or REPLICA_PASSWORD.";
         }
         if (typed.matches("--[\\w-]{1,60}")) {
             List<String> flags = command.getCommandSpec().options().stream()

@@ -102,7 +102,7 @@ class RemedyScriptTest extends Scenario {
         String script = script("doc --exclude-columns body");
         db.execute(batches(script));
 
-        assertThat(script).doesNotContain("max text repl size", "no column of");
+        assertThat(script).doesNotContain("max text repl size", "not a column of");
         assertThat(db.query("SELECT column_name FROM cdc.captured_columns"))
                 .containsExactly(Map.of("column_name", "id"));
         assertThat(run("check doc --exclude-columns body").expect(0).out()).doesNotContain("64 KB");

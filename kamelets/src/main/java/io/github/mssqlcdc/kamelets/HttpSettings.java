@@ -119,7 +119,7 @@ public final class HttpSettings implements HttpClientConfigurer {
                     .getHttpClientConfigurer();
         } catch (Exception e) {
             throw new IllegalArgumentException(
-                    "camel-http does not take the Kamelet's oauth2 properties. None may hold {{, or start with #.");
+                    "camel-http does not take the Kamelet's oauth2 properties. No oauth2 property may hold {{, or start with #.");
         }
     }
 
@@ -163,8 +163,8 @@ public final class HttpSettings implements HttpClientConfigurer {
             EntityUtils.consume(response.getEntity());
             response.setEntity(null);
             if (scope.clientContext.getAttribute(SENT) == null) {
-                throw new IOException(
-                        "The proxy has opened no tunnel to the receiver. It answered HTTP " + response.getCode() + ".");
+                throw new IOException("The proxy has opened no tunnel to the receiver. The proxy answered HTTP "
+                        + response.getCode() + ".");
             }
             return response;
         } catch (IOException | CancellationException e) {

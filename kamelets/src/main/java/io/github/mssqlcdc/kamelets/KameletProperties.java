@@ -114,9 +114,9 @@ public final class KameletProperties implements CamelContextAware {
                 .orElse(
                         mayBeCut
                                 ? kamelet
-                                        + " has got a property that it does not know. That is not shown, because it may be the rest of a secret: write one that holds an & as RAW(env:NAME). It knows "
+                                        + " has got a property that it does not know. The property is not shown, because it may be the rest of a secret. If a secret contains an &, write the secret as RAW(env:NAME). The Kamelet's properties are "
                                         + declared + "."
-                                : typed + "It has " + declared + ".");
+                                : typed + "The Kamelet's properties are " + declared + ".");
     }
 
     @Override

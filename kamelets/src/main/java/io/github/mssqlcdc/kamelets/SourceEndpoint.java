@@ -111,7 +111,7 @@ public final class SourceEndpoint extends DefaultEndpoint {
         boolean tableAskedFor = TABLE_OPTIONS.stream().anyMatch(name -> options.optional(name) != null);
         if (Stream.of(file, repository, tableAskedFor).filter(given -> given).count() > 1) {
             throw new IllegalArgumentException(
-                    "The checkpoint has one place. Set checkpointFile, or idempotentRepository, or any of "
+                    "The checkpoint must be kept in exactly one place. Set checkpointFile, or idempotentRepository, or any of "
                             + TABLE_OPTIONS + ".");
         }
         boolean table = !file && !repository;

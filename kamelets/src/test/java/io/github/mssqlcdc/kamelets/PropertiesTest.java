@@ -22,7 +22,7 @@ class PropertiesTest extends KameletScenario {
         "checkpoint.username, Did you mean checkpointUsername?",
         "exclude.tables, Did you mean excludeTables?",
         "EXCLUDE_COLUMNS, Did you mean excludeColumns?",
-        "stopAt, It knows [serverName"
+        "stopAt, properties are [serverName"
     })
     void aMistypedOneFailsTheStart(String name, String message) {
         assertThat(refusal(() -> start(

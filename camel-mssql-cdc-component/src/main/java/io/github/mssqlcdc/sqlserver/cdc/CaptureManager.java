@@ -189,9 +189,9 @@ final class CaptureManager {
                     Wording.plain(
                             earlier.stream().anyMatch(one -> one.id() == state.table.id())
                                     ? "CDC was disabled for " + state.name()
-                                            + ". Enable it by hand, because this consumer did not choose its columns and its role."
+                                            + ". Enable it by hand, because this consumer did not choose the columns and the role of the table's capture instance."
                                     : state.name()
-                                            + " has the name of an earlier table, whose columns and role this consumer is not known to have chosen. Enable CDC for the new table by hand."));
+                                            + " has the name of an earlier table, and someone else may have chosen the columns and the role of the earlier table's capture instance. Enable CDC for the new table by hand."));
             settled.put(state.table.id(), state);
             return null;
         }
@@ -224,11 +224,11 @@ final class CaptureManager {
         if (call != null) {
             String older = state.instances.get(0).name();
             warn(Wording.of(
-                    "%s needs a new capture instance for its columns, but has two, and this consumer did not make %s. Once no consumer reads that one, run: %s",
+                    "%s needs a new capture instance for its columns, but already has the maximum of two, and this consumer did not make %s. Once no consumer reads that instance, run: %s",
                     state.name(), older, CdcRemedies.disableInstance(state.name(), older)));
         } else if (!uncaptured.isEmpty()) {
             warn(Wording.of(
-                    "%s has columns that are not captured: %s. Those that its capture instance was made without stay out. Add them to {excludeColumns}, or add an instance by hand.",
+                    "%s has columns that are not captured: %s. A column that was left out when the capture instance was made is not added automatically. Add the columns to {excludeColumns}, or add an instance by hand.",
                     state.name(), String.join(", ", uncaptured)));
         }
         return null;
@@ -253,7 +253,7 @@ final class CaptureManager {
             if (!started) {
                 throw new SetupException(
                         Wording.of(
-                                "CDC cannot be enabled for %s. Fix that, or leave the table out. %s",
+                                "CDC cannot be enabled for %s. Fix the cause, or leave the table out. %s",
                                 state.name(), e.wording()),
                         e);
             }
@@ -268,7 +268,7 @@ final class CaptureManager {
 
     private void failed(State state, RuntimeException e) {
         LOG.warn(
-                "The capture instances of {} could not be changed. That will be tried again. {}",
+                "The capture instances of {} could not be changed. The consumer will try again. {}",
                 state.name(),
                 Wording.messageOf(e));
         postpone(state);

@@ -100,7 +100,7 @@ final class CaptureMonitor {
             return new CaptureStatus(delay, null, retention);
         }
         String stall = "Capture has stalled: the server has mapped no LSN for " + stalledFor.toMinutes()
-                + " minutes, though it does so every 5 even when idle. " + diagnosis;
+                + " minutes, though a working capture job maps an LSN every 5 minutes even when idle. " + diagnosis;
         return new CaptureStatus(stalledFor, stall, retention);
     }
 }

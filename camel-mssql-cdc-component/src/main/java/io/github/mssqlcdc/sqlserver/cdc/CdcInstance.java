@@ -50,7 +50,7 @@ record CdcInstance(
     public Transition follow(@Nullable CaptureInstance saved, boolean startsLater) {
         if (startsLater) {
             return saved == null
-                    ? new Transition.Gap("its capture instance was disabled, and the present one starts later")
+                    ? new Transition.Gap("its capture instance was disabled, and the present instance starts later")
                     : CLEANED_UP;
         }
         if (equals(saved)) {

@@ -160,7 +160,7 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
         int database = draft.facts().codePage();
         if (column.type().hasCodePage() && column.codePage() != database) {
             draft.garblesChanges(Wording.of(
-                    "Column %s of %s has code page %s and the database has %s, so CDC garbles its text. Make it nvarchar: with {startFrom=snapshot}, a copy of the table then follows the changes that are garbled already. Or %suse {captureMethod=changeTracking} with a new checkpoint.",
+                    "Column %s of %s has code page %s and the database has %s, so CDC garbles its text. Make it nvarchar. With {startFrom=snapshot}, the table is then copied again after the changes that are already garbled. Or %suse {captureMethod=changeTracking} with a new checkpoint.",
                     column.name(),
                     draft.name(),
                     column.codePage(),

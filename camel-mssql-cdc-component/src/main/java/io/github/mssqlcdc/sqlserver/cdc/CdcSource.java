@@ -103,8 +103,9 @@ final class CdcSource extends SqlServerSource<CdcDefinition> {
         Lsn seenLsn = seen == null ? Lsn.ZERO : Lsn.parse(seen.lsn());
         Lsn reached = seenLsn.max(CdcPosition.commitOf(checkpoint.position()));
         if (reached.isAfter(max)) {
-            throw new UnavailableException("Waiting for the server: its max LSN is " + max + ", below " + reached
-                    + ", which this consumer has reached. It may be a replica that lags, or have been restored.");
+            throw new UnavailableException(
+                    "Waiting for the server: its max LSN is " + max + ", below " + reached
+                            + ", which this consumer has reached. The server may be a replica that lags, or the database may have been restored.");
         }
         if (!moved) {
             return new History(checkpoint, null);

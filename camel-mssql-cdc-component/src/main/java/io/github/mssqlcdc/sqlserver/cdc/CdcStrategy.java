@@ -64,8 +64,9 @@ public final class CdcStrategy implements CaptureStrategy {
         TimeMapping mapping = new TimeMapping(session, zone(options.serverTimeZone()), clock);
         SourceOptions.Management management = options.management();
         if (management != null && !options.captureInstances().isEmpty()) {
-            throw new SetupException(Wording.of(
-                    "{captureInstances} pins instances, and {manageCaptureInstances} replaces them. Choose one."));
+            throw new SetupException(
+                    Wording.of(
+                            "{captureInstances} pins instances, and {manageCaptureInstances} replaces instances. Choose one of the two options."));
         }
         InstanceNames names = management == null ? null : new InstanceNames(management.owner());
         CdcInstances instances = new CdcInstances(session, mapping, names);

@@ -28,7 +28,7 @@ record DatabaseAdvice(Session session, ServerFacts facts) {
         }
         return facts.editionLacksCdc()
                 ? Optional.of(Wording.of(
-                        "SQL Server %s has no CDC. It takes Standard, Enterprise, Developer or Azure SQL. Here, use {captureMethod=changeTracking}.",
+                        "SQL Server %s has no CDC. CDC needs Standard, Enterprise, Developer or Azure SQL. On this server, use {captureMethod=changeTracking}.",
                         facts.edition()))
                 : Optional.empty();
     }

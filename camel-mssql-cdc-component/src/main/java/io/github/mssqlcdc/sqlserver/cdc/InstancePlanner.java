@@ -125,7 +125,7 @@ record InstancePlanner(Session session, InstanceNames names) {
         if (!large.isEmpty() && !LargeValues.areAllowed(session)) {
             table.problems()
                     .add(Wording.of(
-                            "%s has large values in %s. %s Or add those to {excludeColumns}.",
+                            "%s has large values in %s. %s Or add those columns to {excludeColumns}.",
                             table.name(),
                             String.join(", ", large),
                             LargeValues.remedy(Platform.of(session, table.facts()))

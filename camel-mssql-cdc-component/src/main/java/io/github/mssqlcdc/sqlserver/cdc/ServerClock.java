@@ -55,8 +55,7 @@ final class ServerClock {
         ask();
         if (onlyOffset) {
             LOG.warn(
-                    "The server does not name its time zone, so its present offset, {}, is used. If it has daylight saving"
-                            + " time, set {}, or commit times from before a change of the clocks are an hour off.",
+                    "The server does not name its time zone, so its present offset, {}, is used. If the server's zone has daylight saving time, set {}. Otherwise commit times from before a change of the clocks are an hour off.",
                     zone,
                     Wording.of("{serverTimeZone}"));
         }

@@ -94,8 +94,9 @@ final class TrackedTables implements InstanceCatalog<TrackingDefinition> {
     public List<Problem> howToEnable(ServerFacts facts, List<TableLoader.Draft> tables, List<String> instances) {
         return tables.stream()
                 .map(table -> table.keyColumns().isEmpty()
-                        ? Problem.of(table.name() + " is not tracked. Change Tracking needs a primary key, so add one,"
-                                + " or leave the table out.")
+                        ? Problem.of(
+                                table.name()
+                                        + " is not tracked. Change Tracking needs a primary key, so add a primary key, or leave the table out.")
                         : Problem.fixedBy(
                                 table.name() + " is not tracked. Run: ",
                                 enable(table.name()) + (facts.user().equals("dbo") ? "" : " " + grant(table))))

@@ -46,7 +46,7 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
 
     @Override
     public String blindSpot() {
-        return "Deletes are not seen: only a repeated snapshot sweeps them.";
+        return "Deletes are not seen: a deleted row is found only by a repeated snapshot.";
     }
 
     @Override
@@ -127,7 +127,7 @@ final class RowversionSource extends SqlServerSource<VersionedTables.Definition>
                 held && clock.hasPassed(STALLED_AFTER, heldSince)
                         ? "A transaction has been open for "
                                 + clock.since(heldSince).toMinutes()
-                                + " minutes, and no later row can be read until it ends. Find it with DBCC OPENTRAN."
+                                + " minutes, and no later row can be read until it ends. Find the transaction with DBCC OPENTRAN."
                         : null,
                 null);
     }

@@ -53,7 +53,7 @@ public final class RowversionStrategy implements CaptureStrategy {
                         ? Wording.EMPTY
                         : Wording.of("{operations} (every row arrives as an update)"),
                 reading.groupBy() == GroupBy.TRANSACTION
-                        ? Wording.of("{groupBy=transaction} (a rowversion does not show one)")
+                        ? Wording.of("{groupBy=transaction} (a rowversion does not identify a transaction)")
                         : Wording.EMPTY,
                 options.captureInstances().isEmpty()
                         ? Wording.EMPTY

@@ -128,7 +128,7 @@ record VersionedTable(
         /** A position could not tell such rows apart. */
         private SetupException shared() {
             return new SetupException(Wording.of(
-                    "Several rows have %s, as after a SELECT INTO. Update them, or use {startFrom=snapshot}.",
+                    "Several rows have %s, as after a SELECT INTO. Update those rows, or use {startFrom=snapshot}.",
                     RowversionPosition.endOf(after).describe()));
         }
     }

@@ -126,14 +126,14 @@ final class VersionedTables implements InstanceCatalog<VersionedTables.Definitio
             draft.problems()
                     .add(
                             "No index of " + draft.name() + " begins with " + column.name()
-                                    + ", so each poll would scan the table. Where the edition has it, add WITH (ONLINE = ON). Run: ",
+                                    + ", so each poll would scan the table. Add WITH (ONLINE = ON) if your edition supports online index operations. Run: ",
                             createIndex(draft.name(), column.name()));
         }
         if (column.type().masked()) {
             draft.problems()
                     .add(
                             "Column " + column.name() + " of " + draft.name()
-                                    + " is masked, so it cannot be followed. Run: ",
+                                    + " is masked, so the consumer cannot use the column to find changes. Run: ",
                             Grants.unmask(draft.facts().user()));
         }
         if (draft.isExcluded(column)) {

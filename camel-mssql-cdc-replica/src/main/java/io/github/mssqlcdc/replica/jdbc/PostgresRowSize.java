@@ -35,7 +35,7 @@ final class PostgresRowSize {
 
     private static Wording remedy(ReplicaTable table) {
         return Wording.of(
-                "PostgreSQL holds at most %s bytes in a row, and the table has %s columns. Put some of them into {excludeColumns}.",
+                "PostgreSQL holds at most %s bytes in a row, and the table has %s columns. Put some columns into {excludeColumns}.",
                 LIMIT, table.columns().size());
     }
 

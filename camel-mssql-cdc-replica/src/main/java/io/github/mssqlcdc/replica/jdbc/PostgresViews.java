@@ -108,6 +108,6 @@ final class PostgresViews {
                 + ", which PostgreSQL refuses under a view. The replica cannot replace the views itself, because "
                 + view + " " + obstacle
                 + ". Drop " + views.stream().map(View::name).collect(Collectors.joining(", "))
-                + ", and create that again once the stream goes on.");
+                + ", and create each dropped view again once the stream goes on.");
     }
 }

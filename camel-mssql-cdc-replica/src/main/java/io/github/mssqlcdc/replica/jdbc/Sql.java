@@ -137,7 +137,7 @@ record Sql(Connection connection, Dialect dialect, String subject, Explainer exp
             reason = "SQLSTATE " + state
                     + (HARMLESS_STATE.matcher(state).matches()
                             ? ", " + said
-                            : constraintIn(said) + ". The database's log has the rest");
+                            : constraintIn(said) + ". The database's log has the full error");
         } else {
             reason = cause == null || HARMLESS_KIND.matcher(kind).matches()
                     ? said

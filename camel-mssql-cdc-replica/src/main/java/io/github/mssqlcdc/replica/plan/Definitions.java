@@ -106,7 +106,7 @@ public final class Definitions {
         if (key.length == 0
                 || Arrays.stream(key).anyMatch(i -> source.types().get(i).name().equals("sql_variant"))) {
             throw new SetupException(Wording.of(
-                    "%s has %s, so the replica could not tell its rows apart. Give it a primary key of plain columns, and then a new capture instance. Or leave it out, with {excludeTables}.",
+                    "%s has %s, so the replica could not tell its rows apart. Give the table a primary key of plain columns, and then a new capture instance. Or leave the table out, with {excludeTables}.",
                     source.table(), key.length == 0 ? "no key" : "a sql_variant in its key"));
         }
     }
@@ -262,7 +262,7 @@ public final class Definitions {
         TableFitter fitter = new TableFitter(target, name, present, storedNames(name));
         if (!fitter.hasKey(key)) {
             throw new SetupException(Wording.of(
-                    "The replica's table %s must have the primary key (%s). Give it that key. Or drop the table%s, and %s is copied again.",
+                    "The replica's table %s must have the primary key (%s). Add that primary key to the table. Or drop the table%s, and %s is copied again.",
                     name,
                     key.stream().map(TargetRules::quote).collect(Collectors.joining(", ")),
                     names.layout().history() ? " and rename its history" : "",
@@ -331,7 +331,7 @@ public final class Definitions {
         for (TableFitter.Wanted column : wanted) {
             if (!seen.add(names.rules().fold(column.name()))) {
                 throw new SetupException(Wording.of(
-                        "Two columns would be %s in the replica's table %s. Put one into {excludeColumns}%s.",
+                        "Two columns would be named %s in the replica's table %s. Put one of the columns into {excludeColumns}%s.",
                         column.name(),
                         table,
                         names.databaseColumn() == null ? "" : Wording.of(", or choose another {databaseColumn}")));

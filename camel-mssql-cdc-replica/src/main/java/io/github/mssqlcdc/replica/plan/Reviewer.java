@@ -60,7 +60,7 @@ final class Reviewer {
                 next = redefine(origin, source, open -> definer.define(open, source, Set.of()));
             } catch (SetupException refused) {
                 next = redefine(origin, source, open -> definer.clearWithdrawn(open, source));
-                LOG.warn("{} The table's next change will wait for that.", refused.getMessage());
+                LOG.warn("{} The table's next change will wait until this problem is fixed.", refused.getMessage());
             }
         }
         reviewed.put(source.objectId(), List.of(source, next.definition(), next.copy()));

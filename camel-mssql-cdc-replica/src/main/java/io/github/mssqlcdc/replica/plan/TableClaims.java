@@ -52,12 +52,11 @@ public record TableClaims(TargetReader target, Names names, Origin origin) {
             return Wording.of("database %s. Set {databaseColumn}, or another {schema}.", theirs.name());
         }
         if (theirs.isUnrelatedTo(origin.database())) {
-            return Wording.of("another database of that name. Give one of them another {schema}.");
+            return Wording.of("another database of that name. Give one of the two databases another {schema}.");
         }
         if (theirs.isOnAnotherFork(origin.database()) && !state.lineage().equals(origin.lineage())) {
             return Wording.of(
-                    "another database of that name, which stems from the same backup. Give one of them another"
-                            + " name or another {schema}.");
+                    "another database of that name, which stems from the same backup. Give one of the two databases another name or another {schema}.");
         }
         return null;
     }
@@ -105,12 +104,14 @@ public record TableClaims(TargetReader target, Names names, Origin origin) {
             if (!isPredecessor(holder, source)) {
                 Wording database = otherDatabase(holder);
                 throw new SetupException(Wording.of(
-                        "%s of database %s would share the replica's table %s with %s If it takes that one's place, run this and then use {snapshotAgain()}: %s",
+                        "%s of database %s would share the replica's table %s with %s If the first table replaces the second table, run this statement and then use {snapshotAgain()}: %s",
                         source,
                         origin.database().name(),
                         names.replica(source),
                         database == null
-                                ? Wording.of("%s. Give one of them another {schema}, or leave it out.", holder.source())
+                                ? Wording.of(
+                                        "%s. Give one of the two tables another {schema}, or leave one table out.",
+                                        holder.source())
                                 : database,
                         target.statementToForget(holder, database != null)));
             }

@@ -117,7 +117,7 @@ final class TableFitter {
     static TargetType typeOf(TableName table, StoredTable.Column column) {
         if (column.type() == null) {
             throw new SetupException("Column " + column.name() + " of the replica's table " + table + " has the type "
-                    + column.declaration() + ", which could change a value. Make it text.");
+                    + column.declaration() + ", which could change a value. Change the column's type to text.");
         }
         return column.type();
     }

@@ -98,7 +98,7 @@ final class TableRenames {
     private void setAside(TableState replaced) {
         TableName aside = beside(replaced, "_replaced_" + replaced.objectId());
         target.onCommit(() -> LOG.warn(
-                "The replica's table {} follows no source table any more, and another table needs its name. It is now {}.",
+                "The replica's table {} follows no source table any more, and another table needs its name. The old table is renamed to {}.",
                 names.replica(replaced.source()),
                 names.replica(aside)));
         target.deleteState(OpenTable.withoutSweep(target, move(replaced, aside)));

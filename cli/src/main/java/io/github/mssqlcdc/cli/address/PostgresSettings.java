@@ -95,7 +95,7 @@ final class PostgresSettings {
         }
         // The driver takes any other value for false.
         if (!properties.getOrDefault("ssl", "").matches("(?i)|true|false")) {
-            throw new SetupException("In " + option + ", ssl must be true or false. For more, use sslmode.");
+            throw new SetupException("In " + option + ", ssl must be true or false. For other TLS modes, use sslmode.");
         }
         return properties;
     }

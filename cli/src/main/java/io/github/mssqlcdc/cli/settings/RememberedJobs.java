@@ -91,7 +91,7 @@ public final class RememberedJobs {
     private static Job onlyOne(List<Job> candidates) {
         if (candidates.size() > 1) {
             throw new SetupException(Wording.of(
-                    "The replica has several jobs for this database. Say which job it is:%s",
+                    "The replica has several jobs for this database. Choose one of these jobs:%s",
                     Wording.list(candidates.stream()
                             .map(job -> Wording.of(
                                     "{checkpointName=%s} {checkpointTable=%s}",

@@ -35,7 +35,7 @@ record SettingsChange(Settings before, PlannedRun run) {
     Stream<Wording> ofOmittedTables() {
         return when(
                 !after().has("tables") && !before.tables().wanted().everything(),
-                Wording.of("This run names no table, so every table would be copied. To add them all, give '*'."));
+                Wording.of("This run names no table, so every table would be copied. To add all tables, give '*'."));
     }
 
     /** A table that the run names is added on purpose. */
