@@ -80,7 +80,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, routeId: orders}
             exp_annotations:
-              summary: Route orders has less than a quarter of the retention left. Fix what holds it up, or raise the retention.
+              summary: Route orders has less than a quarter of the retention left. Fix what delays the route, or raise the retention.
 
   - name: the checkpoint is not saved
     interval: 1m

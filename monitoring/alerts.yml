@@ -31,7 +31,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: Route {{ $labels.routeId }} has less than a quarter of the retention left. Fix what holds it up, or raise the retention.
+          summary: Route {{ $labels.routeId }} has less than a quarter of the retention left. Fix what delays the route, or raise the retention.
 
       - alert: MssqlCdcLagging
         expr: camel_mssql_cdc_lag_seconds > 900 unless camel_mssql_cdc_snapshot_tables > 0

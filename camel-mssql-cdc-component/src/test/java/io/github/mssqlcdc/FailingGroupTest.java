@@ -31,6 +31,7 @@ class FailingGroupTest extends RouteScenario {
         String skipped = Control.of(context, ROUTE).skipChange(awaitOneStuckChange());
 
         awaitTheEnd();
+        assertThat(logs.all()).contains("The route failed the UPDATE");
         assertThat(FlakySink.valuesOf(skipped)).containsExactly(4);
         assertThat(sink.values).containsExactly(1, 2, 3, 5, 6, 7, 8);
         assertThat(handled)

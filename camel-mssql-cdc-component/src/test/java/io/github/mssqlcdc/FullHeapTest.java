@@ -78,7 +78,7 @@ class FullHeapTest extends Scenario {
             CompletableFuture<Void> ended =
                     ((MssqlCdcConsumer) context.getRoute(ROUTE).getConsumer()).ended();
             underWay.await();
-            fillTheHeap();
+            fillTheHeap(metFullHeap);
             System.out.println("met a full heap: " + metFullHeap);
             System.out.println(ended.handle((done, failure) -> failure == null
                             ? "ended well with " + seen.cardinality() + " rows"
@@ -87,9 +87,11 @@ class FullHeapTest extends Scenario {
             System.exit(0);
         }
 
-        private static void fillTheHeap() {
+        private static void fillTheHeap(AtomicBoolean metFullHeap) {
             int size = 1 << 16;
-            for (long begin = System.nanoTime(); System.nanoTime() - begin < 2_000_000_000L; ) {
+            // On a busy machine, filling the heap takes longer.
+            for (long begin = System.nanoTime();
+                    System.nanoTime() - begin < (metFullHeap.get() ? 2 : 20) * 1_000_000_000L; ) {
                 try {
                     ballast = new Object[] {ballast, new byte[size]};
                 } catch (OutOfMemoryError full) {

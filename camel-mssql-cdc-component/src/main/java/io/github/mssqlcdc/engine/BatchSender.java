@@ -74,6 +74,10 @@ final class BatchSender {
             parts.metrics().failed(delivery.named().last().row());
             report(delivery, failure);
         } else if (failure != null && batch.changes().size() == 1) {
+            if (!delivery.hasBlamed()) {
+                // The line that names the change must not wait a minute behind the line that named its group.
+                log.reset();
+            }
             delivery.blame(batch);
             report(delivery, failure);
         }
@@ -109,7 +113,7 @@ final class BatchSender {
         if (!closed && log.tryAcquire()) {
             logged = true;
             LOG.warn(
-                    "{}. It is sent again until it succeeds, and what must follow it waits. Its event id is {}.",
+                    "{}. It is sent again until it succeeds, and the changes that must follow it wait. Its event id is {}.",
                     reason,
                     status.eventId());
         }

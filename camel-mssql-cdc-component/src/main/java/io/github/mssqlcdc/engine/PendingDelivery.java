@@ -24,6 +24,7 @@ final class PendingDelivery {
     private final Clock clock;
     private volatile @Nullable Thread sender;
     private long firstSentAt;
+    private boolean hasBlamed;
     private volatile @Nullable ChangeBatch culprit;
     private volatile Supplier<String> whereabouts = () -> "";
 
@@ -60,6 +61,11 @@ final class PendingDelivery {
     /** The group's first change has failed alone too. */
     void blame(ChangeBatch first) {
         culprit = first;
+        hasBlamed = true;
+    }
+
+    boolean hasBlamed() {
+        return hasBlamed;
     }
 
     /** What the status names: the change that makes the group fail, once that is known; otherwise the whole batch. */

@@ -6,6 +6,7 @@ import io.github.mssqlcdc.MssqlCdcEndpoint;
 import io.github.mssqlcdc.change.HaltException;
 import io.github.mssqlcdc.change.SetupException;
 import io.github.mssqlcdc.monitor.Status;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -51,7 +52,7 @@ final class RunningRoute {
     void await(Terminal terminal, Consumer<Control> look) throws ExecutionException {
         CompletableFuture<Object> end = CompletableFuture.anyOf(
                 stop, refused, ((MssqlCdcConsumer) context.getRoute(ID).getConsumer()).ended());
-        Status.Activity before = Status.Activity.STREAMING;
+        Status before = Status.of(Status.Activity.STREAMING, "");
         while (true) {
             Control control = Control.all(context).get(ID);
             if (control != null && !end.isDone()) {
@@ -69,7 +70,7 @@ final class RunningRoute {
         }
     }
 
-    private static Status.Activity report(Status status, Status.Activity before, Terminal terminal) {
+    private static Status report(Status status, Status before, Terminal terminal) {
         Status.Activity now = status.activity();
         if (now == Status.Activity.GAP || now == Status.Activity.HALTED) {
             throw new HaltException(status.wording());
@@ -77,12 +78,14 @@ final class RunningRoute {
         if (now == Status.Activity.STOPPED || now == Status.Activity.STARTING) {
             return before;
         }
-        if (now != before && !(now.isHealthy() && before.isHealthy())) {
+        boolean isNews = now != before.activity() || !Objects.equals(status.eventId(), before.eventId());
+        if (isNews && !(now.isHealthy() && before.activity().isHealthy())) {
             terminal.log(
                     now.isHealthy()
                             ? "Going on."
-                            : now + ", and trying again. " + status.wording().in(FlagTerms.FLAGS));
+                            : now + ", and trying again. " + status.wording().in(FlagTerms.FLAGS)
+                                    + (status.eventId() == null ? "" : ". Its event id is " + status.eventId() + "."));
         }
-        return now;
+        return status;
     }
 }

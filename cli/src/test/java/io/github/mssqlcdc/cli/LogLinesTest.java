@@ -74,7 +74,9 @@ class LogLinesTest extends Scenario {
             assertThat(result.err().lines())
                     .hasSizeLessThanOrEqualTo(3)
                     .filteredOn(line -> line.contains("STUCK"))
-                    .hasSize(1);
+                    .singleElement()
+                    .asString()
+                    .containsPattern("Its event id is [0-9a-f]{24}-");
         }
     }
 
