@@ -328,6 +328,11 @@
                 <sourceFileInclude>**/mssqlcdc/testkit/CdcDatabase.java</sourceFileInclude>
                 <sourceFileInclude>**/mssqlcdc/testkit/CdcSimulator.java</sourceFileInclude>
                 <sourceFileInclude>**/mssqlcdc/testkit/Platform.java</sourceFileInclude>
+                <!-- These records have the tag @hidden, so they get no page. The javadoc of JDK 17 crashes if a package
+                     of this list has a public record with a nested type, and the record is not in the list. -->
+                <sourceFileInclude>**/mssqlcdc/change/OmittedColumn.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/checkpoint/ExcludedTable.java</sourceFileInclude>
+                <sourceFileInclude>**/mssqlcdc/checkpoint/TableState.java</sourceFileInclude>
               </sourceFileIncludes>
             </configuration>
             <executions>

@@ -36,31 +36,32 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
     /** Camel prints an endpoint's URI with each error. */
     private static final int LONGEST_SHOWN_URI = 4000;
 
-    @Metadata(label = "advanced", description = "All the options that endpoints start from, as one object.")
+    @Metadata(label = "advanced", description = "Holds the default options of all endpoints in one object.")
     private MssqlCdcConfiguration configuration = new MssqlCdcConfiguration();
 
-    @Metadata(label = "consumer", description = "The tables of an endpoint whose URI names none.")
+    @Metadata(label = "consumer", description = "The tables that an endpoint reads if its URI names no tables.")
     private @Nullable String tables;
 
     @Metadata(
             label = "consumer,scheduler",
             javaType = "java.lang.String",
             defaultValue = "100",
-            description =
-                    "The time before the next poll, such as 100, 5s or PT1M. Unless it is set, the server is asked only once a second after 30 s without a change.")
+            description = "The time that the consumer waits between polls, such as 100ms, 5s or PT1M. If you do not"
+                    + " set this option, the consumer slows down after 30 seconds without a change. It then asks"
+                    + " the server only once a second.")
     private long delay = MssqlCdcEndpoint.DEFAULT_DELAY;
 
     @Metadata(
             label = "consumer,scheduler",
             javaType = "java.lang.String",
             defaultValue = "0",
-            description = "The time before the first poll.")
+            description = "The time that the consumer waits before its first poll.")
     private long initialDelay;
 
     @Metadata(
             label = "consumer,scheduler",
             defaultValue = "true",
-            description = "Whether to poll again at once after a poll that delivered changes.")
+            description = "Polls again without waiting if the last poll delivered changes.")
     private boolean greedy = true;
 
     private boolean delaySet;
@@ -89,7 +90,10 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         return super.createEndpoint(HiddenQuery.addTo(parameters, uri), parameters);
     }
 
-    /** Camel calls this after it has resolved RAW(...), and just before it logs the options. */
+    /**
+     * Hides the secret options. Camel calls this method after it has resolved RAW(...), and just before it logs the
+     * options.
+     */
     @Override
     protected void validateURI(String uri, String path, Map<String, Object> parameters) {
         super.validateURI(uri, path, parameters);
@@ -247,7 +251,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         delaySet = true;
     }
 
-    /** Takes a time such as 5s. */
+    /** Sets the wait between polls to a time such as {@code 5s}. A number without a unit means milliseconds. */
     public void setDelay(String delay) {
         setDelay(Durations.parse("delay", delay, TimeUnit.MILLISECONDS).toMillis());
     }
@@ -260,7 +264,7 @@ public final class MssqlCdcComponent extends HealthCheckComponent {
         this.initialDelay = initialDelay;
     }
 
-    /** Takes a time such as 5s. */
+    /** Sets the wait before the first poll to a time such as {@code 5s}. A number without a unit means milliseconds. */
     public void setInitialDelay(String initialDelay) {
         setInitialDelay(Durations.parse("initialDelay", initialDelay, TimeUnit.MILLISECONDS)
                 .toMillis());

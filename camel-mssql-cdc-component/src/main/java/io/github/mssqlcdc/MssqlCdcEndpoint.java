@@ -31,9 +31,9 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
     static final long DEFAULT_DELAY = 100;
 
     @UriPath(
-            description =
-                    "A comma-separated list of schema.table, schema.* or *. A bare name is in schema dbo, and"
-                            + " brackets quote an odd one. For a name that a URI cannot carry, tables=RAW(...) replaces the path.")
+            description = "The tables to read, as a comma-separated list of schema.table, schema.* or *. A name"
+                    + " without a schema is in dbo. Put a name with special characters in square brackets. If a"
+                    + " URI's path cannot hold a name, leave the path empty and write tables=RAW(...).")
     private String tables = "";
 
     @UriParam
@@ -45,21 +45,22 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
             label = "consumer,scheduler",
             javaType = "java.lang.String",
             defaultValue = "100",
-            description =
-                    "The time before the next poll, such as 100, 5s or PT1M. Unless it is set, the server is asked only once a second after 30 s without a change.")
+            description = "The time that the consumer waits between polls, such as 100ms, 5s or PT1M. If you do not"
+                    + " set this option, the consumer slows down after 30 seconds without a change. It then asks"
+                    + " the server only once a second.")
     private long delay = DEFAULT_DELAY;
 
     @UriParam(
             label = "consumer,scheduler",
             javaType = "java.lang.String",
             defaultValue = "0",
-            description = "The time before the first poll.")
+            description = "The time that the consumer waits before its first poll.")
     private long initialDelay;
 
     @UriParam(
             label = "consumer,scheduler",
             defaultValue = "true",
-            description = "Whether to poll again at once after a poll that delivered changes.")
+            description = "Polls again without waiting if the last poll delivered changes.")
     private boolean greedy = true;
 
     // As they were written, because their unit can depend on timeUnit.
@@ -161,7 +162,7 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
         delayText = Long.toString(delay);
     }
 
-    /** Takes a time such as 5s. A bare number is in timeUnit. */
+    /** Sets the wait between polls to a time such as {@code 5s}. A number without a unit is in {@code timeUnit}. */
     public void setDelay(String delay) {
         delayText = delay;
     }
@@ -177,7 +178,10 @@ public final class MssqlCdcEndpoint extends ScheduledPollEndpoint {
         initialDelayText = Long.toString(initialDelay);
     }
 
-    /** Takes a time such as 5s. A bare number is in timeUnit. */
+    /**
+     * Sets the wait before the first poll to a time such as {@code 5s}. A number without a unit is in {@code
+     * timeUnit}.
+     */
     public void setInitialDelay(String initialDelay) {
         initialDelayText = initialDelay;
     }

@@ -8,10 +8,16 @@ import org.jspecify.annotations.Nullable;
  * @param id its object id; 0 if a restore has taken the id back
  * @param name the entry that keeps it out, in lower case
  * @param renamedTo its last known name; null if the entry covers that name
+ * @hidden
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's hidden tag.
 public record ExcludedTable(
         int id, Fingerprint name, @Nullable Fingerprint renamedTo, State state) {
-    /** Why the table stays out. */
+    /**
+     * Why the table stays out.
+     *
+     * @hidden
+     */
     public enum State {
         /** An entry of excludeTables has named it. */
         EXCLUDED,

@@ -23,8 +23,10 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
- * An idempotent repository in a table of SQL Server, PostgreSQL or DuckDB, which it creates if it is missing. It keeps one connection while it is
- * started, and never joins a route's transaction.
+ * An idempotent repository in a table of SQL Server, PostgreSQL or DuckDB.
+ *
+ * <p>The repository creates the table if it is missing. It keeps one connection open while it is started, and never
+ * joins a route's transaction.
  */
 public final class JdbcCheckpointRepository extends JdbcMessageIdRepository implements RecordRepository {
     private static final String KEY = " WHERE processorName = ? AND messageId = ?";

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param ownSettings whether the consumer has chosen that instance's columns and role, and so may enable the table again
  * @param joinedAt the instance's low-water mark when the table joined, while that is above the position
  * @param columns null if they are not known yet
+ * @hidden
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's hidden tag.
 public record TableState(
         int id,
         Fingerprint name,
@@ -25,14 +27,23 @@ public record TableState(
         List<ExcludedColumn> excluded,
         @Nullable DeliveredColumns columns) {
 
-    /** Why the endpoint reads the table, or that it no longer does. */
+    /**
+     * Why the endpoint reads the table, or that it no longer does.
+     *
+     * @hidden
+     */
     public enum Membership {
         NAMED,
         WILDCARD,
         LEFT
     }
 
-    /** The snapshot that the table is still to get. REPEAT is always framed by markers, because deletes may have been missed. */
+    /**
+     * The snapshot that the table is still to get. REPEAT is always framed by markers, because deletes may have been
+     * missed.
+     *
+     * @hidden
+     */
     public enum PendingSnapshot {
         NONE,
         FIRST,

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
         syntax = "mssql-cdc-replica:dataSourceName",
         producerOnly = true,
         category = Category.DATABASE)
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's hidden tag.
 public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Replica {
     @UriPath(description = "The name of the replica's DataSource in the registry.")
     @Metadata(required = true)
@@ -54,7 +55,7 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Re
         this.configuration = configuration;
     }
 
-    /** Here, and not at the start, because a Kamelet's beans can be found only while its route is built. */
+    /** Finds the DataSource before the start, because a Kamelet's beans can be found only while its route is built. */
     @Override
     protected void doInit() throws Exception {
         super.doInit();
@@ -122,17 +123,32 @@ public final class MssqlCdcReplicaEndpoint extends DefaultEndpoint implements Re
         delivery.received(this, changes);
     }
 
+    /**
+     * Only the component itself uses this member.
+     *
+     * @hidden
+     */
     @Override
     public String schema() {
         return Objects.requireNonNullElse(configuration.getSchema(), "");
     }
 
+    /**
+     * Only the component itself uses this member.
+     *
+     * @hidden
+     */
     @Override
     public synchronized boolean writesTo(@Nullable Object other) {
         target();
         return Objects.equals(dataSource, other);
     }
 
+    /**
+     * Only the component itself uses this member.
+     *
+     * @hidden
+     */
     @Override
     public ReplicaLink link(boolean sharesCheckpoint, Set<Replica> all) {
         return new ReplicaWriter(target(), layout(), () -> otherLayouts(all), !sharesCheckpoint);
