@@ -24,8 +24,8 @@ class StuckLogTest extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"concurrency=2, false", "groupBy=batch, true"})
-    void withTheErrorHandlerAtDebugThereIsALineAMinute(String option, boolean hasClause) {
+    @CsvSource({"concurrency=2, false, 1", "groupBy=batch, true, 2"})
+    void withTheErrorHandlerAtDebugThereIsALineAMinute(String option, boolean hasClause, int firstLines) {
         failForSeconds(50, option, routes -> {
             routes.errorHandler(routes.defaultErrorHandler().loggingLevel(DEBUG).retriesExhaustedLogLevel(DEBUG));
             if (hasClause) {
@@ -33,11 +33,11 @@ class StuckLogTest extends Scenario {
                 routes.onException(IOException.class).handled(true);
             }
         });
-        assertThat(logs.all().lines()).singleElement().asString().contains("IllegalStateException");
+        assertThat(logs.all().lines()).hasSize(firstLines).allMatch(line -> line.contains("IllegalStateException"));
 
         passSeconds(30);
 
-        assertThat(logs.all().lines()).hasSize(2);
+        assertThat(logs.all().lines()).hasSize(firstLines + 1);
     }
 
     @Test
