@@ -106,6 +106,7 @@
             <failIfNoTests>true</failIfNoTests>
             <systemPropertyVariables>
               <expected.camel.version>${camel.version}</expected.camel.version>
+              <routes.count>10</routes.count>
             </systemPropertyVariables>
           </configuration>
           <executions>

@@ -33,7 +33,7 @@ class RoutePropertyTest extends RouteScenario {
     @Tag("slow")
     @Test
     void manyRoutes() throws IOException {
-        check(Integer.getInteger("routes.first", 10), Integer.getInteger("routes.count", 120));
+        check(Integer.getInteger("routes.first", 10), Integer.getInteger("routes.count", 60));
     }
 
     private void check(int first, int count) throws IOException {

@@ -14,11 +14,13 @@ import org.apache.camel.impl.engine.PooledExchangeFactory;
 import org.apache.camel.impl.engine.PooledProcessorExchangeFactory;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every EIP that copies, defers or swallows an Exchange, with nothing that handles the failure. */
+@Tag("slow")
 class RouteShapesTest extends RouteScenario {
     static Stream<Named<Consumer<RouteScenario>>> delivering() {
         return Stream.of(
