@@ -60,7 +60,7 @@ public interface StartPoint {
     static void refuseAny(Catalog catalog, Position after, Predicate<CaptureInstance> startsLater) {
         catalog.instancesAfter(after).stream().filter(startsLater).findFirst().ifPresent(instance -> {
             throw new SetupException(Wording.of(
-                    "{startFrom} is before the oldest change that the server holds for %s, at %s. Give a later position, or use {startFrom=earliest} or {startFrom=snapshot}.",
+                    "{startFrom} is before the oldest change that the server holds for %s, at %s. Use {startFrom=snapshot} to copy the tables. A later position, or {startFrom=earliest}, leaves out the changes in between.",
                     instance.schema().table(), instance.lowWater().describe()));
         });
     }
