@@ -188,7 +188,7 @@ final class CdcLoader implements InstanceCatalog.Loader<CdcDefinition> {
         if (!capturable.isEmpty() && names == null) {
             table.problems()
                     .warn(Wording.of(
-                            "%s has columns that are not captured, and so not delivered: %s. Add them to {excludeColumns}, or capture them. %s",
+                            "%s has columns that are not captured, and so not delivered: %s. Add them to {excludeColumns}. You can capture them instead. %s",
                             table.name(),
                             capturable.stream().map(TableColumn::name).collect(Collectors.joining(", ")),
                             addInstance(table, capturable, instances)));
