@@ -46,7 +46,7 @@ class DefinitionsTest extends Scenario {
             String job = "orders?jdbcUrl=RAW(" + exact.jdbcUrl() + ")";
 
             if (target == Database.DUCKDB) {
-                assertThat(refusal(job, REPLICA)).contains("Two columns would be Note", "excludeColumns");
+                assertThat(refusal(job, REPLICA)).contains("Two columns would be named Note", "excludeColumns");
             } else {
                 run(job, REPLICA);
                 assertThat(orderRows()).containsExactly("1 2 3");

@@ -189,7 +189,7 @@ class CheckTargetTest extends Scenario {
         String[] refusals = {
             "dbo.heap has no key",
             "dbo.odd has a sql_variant",
-            "Two columns would be source_cdc_deleted",
+            "Two columns would be named source_cdc_deleted",
             "one.rekeyed must have the primary key",
             "would share the replica's table one.orders"
         };
