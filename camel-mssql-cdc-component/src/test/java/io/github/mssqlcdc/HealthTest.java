@@ -115,6 +115,8 @@ class HealthTest extends Scenario {
     void logsOneLineAtTheStartNoneWhileWellAndTwoForAnOutage() {
         start("parcel");
         insert(1);
+        // The delay is known only for a commit that comes after the first poll.
+        awaitEvents(1);
         insert(2);
         awaitEvents(2);
         assertThat(logs.ours()).singleElement().asString().contains("dbo.parcel", db.name(), "starting after LSN");
