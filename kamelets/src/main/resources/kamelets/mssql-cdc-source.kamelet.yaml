@@ -132,7 +132,7 @@ spec:
         default: false
       snapshotMarkers:
         title: Snapshot Markers
-        description: Sends a SNAPSHOT_BEGIN marker before the first snapshot of a table, and a SNAPSHOT_END marker after that snapshot. A marker has an empty row. A snapshot after a gap or by snapshotAgain has markers without this option. The Debezium formats have no markers.
+        description: Sends a SNAPSHOT_BEGIN marker before the first snapshot of a table, and a SNAPSHOT_END marker after that snapshot. A marker has an empty row. A snapshot after a gap or on request has markers without this option. The Debezium formats have no markers.
         type: boolean
         default: false
       snapshotConcurrency:

@@ -219,8 +219,8 @@ public final class MssqlCdcConfiguration implements Cloneable {
             label = "consumer",
             defaultValue = "false",
             description = "Sends a SNAPSHOT_BEGIN marker before the first snapshot of a table, and a SNAPSHOT_END"
-                    + " marker after that snapshot. A marker has an empty row. A snapshot after a gap or by"
-                    + " snapshotAgain has markers without this option. The Debezium formats have no markers.")
+                    + " marker after that snapshot. A marker has an empty row. A snapshot after a gap or on"
+                    + " request has markers without this option. The Debezium formats have no markers.")
     private boolean snapshotMarkers;
 
     @UriParam(
