@@ -204,11 +204,13 @@ final class DeliveryLoop {
     @Nullable
     Status blocked() {
         PendingDelivery oldest = oldestUnfinished();
-        return oldest != null && oldest.age().compareTo(BLOCKED_AFTER) > 0
-                ? oldest.stuck(Wording.of(
-                        "The route has not finished with the %s%s",
-                        oldest.batch.describe(), oldest.whereabouts().isEmpty() ? "" : ". " + oldest.whereabouts()))
-                : null;
+        if (oldest == null || oldest.age().compareTo(BLOCKED_AFTER) <= 0) {
+            return null;
+        }
+        String where = oldest.whereabouts();
+        return oldest.stuck(Wording.of(
+                "The route has not finished with the %s%s",
+                oldest.batch.describe(), where.isEmpty() ? "" : ". " + where));
     }
 
     /** The batches that a status can name. Any thread may ask. */
