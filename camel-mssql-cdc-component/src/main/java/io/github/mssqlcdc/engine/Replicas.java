@@ -83,7 +83,10 @@ public final class Replicas {
     /** Compares a replica with what the last run has noted of it, and notes it for the next run. */
     private void note(Replica replica, boolean unseen) {
         ReplicaGuard guard = guard(replica);
-        boolean hadCopy = earlier != null && earlier.has(replica, false);
+        // The note of a copy may be that of a replica with the same schema in another database.
+        boolean mayBeAnothers = guard == null
+                && guards.keySet().stream().anyMatch(other -> other.schema().equals(replica.schema()));
+        boolean hadCopy = earlier != null && earlier.has(replica, false) && !mayBeAnothers;
         boolean wasTransacted = earlier != null && earlier.has(replica, true);
         if (guard != null && wasTransacted && !hadCopy) {
             guard.expect(ReplicaGuard.Expected.STALE_COPY);

@@ -2,11 +2,15 @@ package io.github.mssqlcdc.replica;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The consumer runs once without the replica in its route. */
 @Tag("slow")
@@ -40,6 +44,25 @@ class MissedRunTest extends Scenario {
         run(options, dynamic, REPLICA);
 
         assertThat(orderRows()).containsExactly("1 paid", "3 new", "4 new");
+    }
+
+    /** Both replicas have the same schema, so the other replica's note must not speak for this replica. */
+    @Test
+    void soDoesATransactedReplicaBesideAReplicaInAnotherDatabase() {
+        DataSource elsewhere = new DriverManagerDataSource("jdbc:duckdb:" + directory.resolve("elsewhere.duckdb"));
+        Consumer<List<String>> runWith = targets -> run(JOB + TRANSACTED, route -> {
+            route.getCamelContext().getRegistry().bind("second", elsewhere);
+            targets.forEach(route::to);
+        });
+        String second = "mssql-cdc-replica:second";
+        orders(1, 2, 3);
+        runWith.accept(List.of(REPLICA, second));
+        db.execute("DELETE dbo.orders WHERE id = 2");
+        runWith.accept(List.of(second));
+
+        runWith.accept(List.of(REPLICA, second));
+
+        assertThat(orderRows()).containsExactly("1 new", "3 new");
     }
 
     @Test
